@@ -1,0 +1,79 @@
+//! Arguments and habits that the commands share.
+//!
+//! Commands write results with `writeln!(…)?` and notes with [`note`]: `println!` and `eprintln!`
+//! panic when the reader has gone.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValue, RangedU64ValueParser};
+
+use crate::rules::{DrawRules, Rules, Variant};
+
+/// An error ends the process with status 1, or 2 if it is a [`Usage`].
+pub(super) type Outcome = anyhow::Result<ExitCode>;
+
+/// A mistake in the arguments that the parser cannot see.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct Usage(pub String);
+
+/// Writes a line to standard error, if anyone is listening.
+pub(super) fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+impl clap::ValueEnum for Variant {
+    fn value_variants<'a>() -> &'a [Variant] {
+        Variant::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let aliases: &[&str] = if *self == Variant::Spantsiretti { &["10x8", "10×8"] } else { &[] };
+        Some(PossibleValue::new(self.name()).aliases(aliases))
+    }
+}
+
+impl clap::ValueEnum for DrawRules {
+    fn value_variants<'a>() -> &'a [DrawRules] {
+        &DrawRules::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct VariantArg {
+    /// The game
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    pub variant: Variant,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct RulesArgs {
+    /// Which draws end a game
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    draw_rules: DrawRules,
+    /// A side that is down to one piece has lost
+    #[arg(long)]
+    last_piece_loses: bool,
+}
+
+impl RulesArgs {
+    pub fn rules(self) -> Rules {
+        Rules { draws: self.draw_rules, last_piece_loses: self.last_piece_loses }
+    }
+}
+
+/// Reads a number of threads.
+pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=256)
+}
+
+/// A pool of this many threads, or of one for each core.
+pub(super) fn thread_pool(threads: Option<usize>) -> anyhow::Result<rayon::ThreadPool> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(8 << 20).build()?)
+}

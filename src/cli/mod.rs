@@ -1,0 +1,77 @@
+//! The command line: arguments and printing.
+
+mod arena;
+mod common;
+mod pdn;
+mod perft;
+mod tables;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use common::{Outcome, Usage};
+
+/// An engine for Russian draughts and six related games.
+///
+/// With no command it speaks its engine protocol (UCI, or Hub) on standard input and output.
+#[derive(Parser)]
+#[command(name = "shashki", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a match or a tournament between engines
+    Match(arena::MatchArgs),
+    /// Combine the shards of a match into one result
+    Merge(arena::MergeArgs),
+    /// Check a file of games and write it out as clean PDN 3.0
+    Pdn(pdn::Args),
+    /// Build, verify and probe endgame tables
+    Tables(tables::Args),
+    /// Count the leaves of the move tree
+    Perft(perft::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command in the process's arguments. Only the binary is meant to call this.
+pub fn run() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    dispatch(Cli::parse().command).unwrap_or_else(|error| report(&error))
+}
+
+fn dispatch(command: Command) -> Outcome {
+    match command {
+        Command::Match(args) => arena::run_match(args),
+        Command::Merge(args) => arena::run_merge(args),
+        Command::Pdn(args) => pdn::run(args),
+        Command::Tables(args) => tables::run(args),
+        Command::Perft(args) => perft::run(&args),
+        Command::Completions { shell } => completions(shell),
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "shashki", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn report(error: &anyhow::Error) -> ExitCode {
+    let reader_left =
+        error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe);
+    if reader_left {
+        return ExitCode::SUCCESS;
+    }
+    common::note(format_args!("error: {error:#}"));
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}

@@ -1,0 +1,157 @@
+//! Positions as PDN FENs.
+
+use std::fmt;
+
+use super::quoted;
+use super::squares::{file_of, plain, read_name, read_number};
+use crate::rules::{Color, Piece, Position, SetupError, Square, Tower, Variant};
+
+/// In bytes; several times the longest FEN of any variant.
+const MAX_LENGTH: usize = 4096;
+
+/// Why a text is not a position.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FenError {
+    /// The text is not a FEN.
+    #[error("bad FEN: {0}")]
+    Syntax(String),
+    /// The pieces cannot stand so.
+    #[error("bad FEN: {0}")]
+    Setup(#[from] SetupError),
+}
+
+impl Position {
+    /// Reads a FEN such as `W:Wa1,Kc3:Bb8,h6`, in any of the spellings that `protocol.md` lists,
+    /// or the word `startpos`.
+    pub fn from_fen(variant: Variant, text: &str) -> Result<Position, FenError> {
+        if text.len() > MAX_LENGTH {
+            return Err(FenError::Syntax(format!("it is longer than {MAX_LENGTH} bytes")));
+        }
+        let text: String = text.chars().map(plain).collect();
+        let fen = unwrapped(&text);
+        if fen.eq_ignore_ascii_case("startpos") {
+            return Ok(Position::start(variant));
+        }
+        let (side, towers) = read_fields(fen, variant).map_err(FenError::Syntax)?;
+        Ok(Position::from_towers(variant, side, &towers)?)
+    }
+}
+
+/// The FEN without the tag, quotes and final dot that may surround it.
+fn unwrapped(text: &str) -> &str {
+    let text = text.trim();
+    let tag = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).map(str::trim_start);
+    let value =
+        tag.and_then(|tag| tag.split_at_checked(3)).filter(|(name, _)| name.eq_ignore_ascii_case("fen"));
+    let text = value.map_or(text, |(_, value)| value.trim());
+    let text = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text).trim();
+    text.strip_suffix('.').unwrap_or(text).trim_end()
+}
+
+/// Splits a colour letter off the front.
+fn colour_prefix(field: &str) -> Option<(Color, &str)> {
+    let mut letters = field.chars();
+    Some((Piece::from_letter(letters.next()?)?.color, letters.as_str()))
+}
+
+/// lidraughts adds `H0` and `F1`, its half-move and full-move counts.
+fn is_move_count(field: &str) -> bool {
+    field.strip_prefix(['H', 'F', 'h', 'f']).and_then(whole_number).is_some()
+}
+
+fn whole_number(text: &str) -> Option<u32> {
+    let text = text.trim();
+    text.parse().ok().filter(|_| !text.starts_with('+'))
+}
+
+fn read_fields(fen: &str, variant: Variant) -> Result<(Color, Vec<(Square, Tower)>), String> {
+    let mut fields = fen.split(':').map(str::trim);
+    let first = fields.next().unwrap_or_default();
+    let Some((side, "")) = colour_prefix(first) else {
+        return Err(format!("it must start with the side to move, W or B, not {}", quoted(first)));
+    };
+    let mut towers = Vec::new();
+    let mut listed = [false; 2];
+    for field in fields.filter(|field| !is_move_count(field)) {
+        let (color, list) = colour_prefix(field)
+            .ok_or_else(|| format!("a list of pieces must start with W or B, not {}", quoted(field)))?;
+        if std::mem::replace(&mut listed[color as usize], true) {
+            return Err(format!("{color}'s pieces are listed twice"));
+        }
+        for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            read_item(item, color, variant, &mut towers)?;
+        }
+    }
+    match [Color::White, Color::Black].into_iter().find(|&color| !listed[color as usize]) {
+        Some(color) => Err(format!("the list of {color}'s pieces is missing, as in W:Wc3:Bd6")),
+        None => Ok((side, towers)),
+    }
+}
+
+/// Reads `c3`, `Kc3(wbB)`, `22` or `K21-24`.
+fn read_item(
+    item: &str,
+    color: Color,
+    variant: Variant,
+    towers: &mut Vec<(Square, Tower)>,
+) -> Result<(), String> {
+    let (place, below) = match item.split_once('(') {
+        Some((place, rest)) => (place.trim_end(), read_prisoners(rest, item)?),
+        None => (item, Tower::EMPTY),
+    };
+    // On 10×8, `k2` is a man on the tenth file.
+    let after_k = place.strip_prefix(['K', 'k']).map(str::trim_start);
+    let king = after_k.filter(|rest| variant != Variant::Spantsiretti || whole_number(rest).is_none());
+    let tower = Tower::single(Piece { color, king: king.is_some() }).on(below);
+    let place = king.unwrap_or(place);
+
+    let unreadable = || format!("{} is not a square", quoted(item));
+    let mut letters = place.chars();
+    if let Some(file) = letters.next().and_then(|letter| file_of(letter, variant)) {
+        let rank = whole_number(letters.as_str()).ok_or_else(unreadable)?;
+        towers.push((read_name(file, rank, variant)?, tower));
+        return Ok(());
+    }
+    let (first, last) = place.split_once('-').unwrap_or((place, place));
+    let (first, last) = whole_number(first).zip(whole_number(last)).ok_or_else(unreadable)?;
+    if first > last {
+        return Err(format!("the range {} runs backwards", quoted(item)));
+    }
+    for number in first..=last {
+        towers.push((read_number(number, variant)?, tower));
+    }
+    Ok(())
+}
+
+fn read_prisoners(after_bracket: &str, item: &str) -> Result<Tower, String> {
+    let letters = after_bracket.strip_suffix(')').ok_or_else(|| format!("{} must end in )", quoted(item)))?;
+    letters.chars().filter(|letter| *letter != ' ').try_fold(Tower::EMPTY, |pile, letter| {
+        if pile.height() + 1 >= Tower::MAX_HEIGHT {
+            return Err(format!("too many pieces in the tower {}", quoted(item)));
+        }
+        let piece = Piece::from_letter(letter)
+            .ok_or_else(|| format!("the tower {} may hold only w, b, W and B", quoted(item)))?;
+        Ok(pile.on(Tower::single(piece)))
+    })
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = |color| Piece { color, king: true }.letter();
+        write!(f, "{}", letter(self.side()))?;
+        for color in [Color::White, Color::Black] {
+            write!(f, ":{}", letter(color))?;
+            let mut separator = "";
+            for (square, tower) in self.towers() {
+                let Some(top) = tower.top().filter(|top| top.color == color) else { continue };
+                write!(f, "{separator}{}{square}", if top.king { "K" } else { "" })?;
+                if tower.height() > 1 {
+                    write!(f, "({})", tower.pieces().skip(1).map(Piece::letter).collect::<String>())?;
+                }
+                separator = ",";
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,18 @@
+//! Moves, positions and games as text.
+
+mod diagram;
+mod fen;
+mod moves;
+pub(crate) mod pdn;
+pub(crate) mod squares;
+
+pub(crate) use diagram::diagram;
+pub use fen::FenError;
+pub use moves::MoveError;
+
+/// The start of a user's text, quoted, safe to put in a one-line message.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let start: String = text.chars().take(LONGEST).collect();
+    format!("{start:?}{}", if start.len() < text.len() { "…" } else { "" })
+}

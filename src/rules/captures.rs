@@ -1,0 +1,136 @@
+//! Walks the capture sequences of one piece, for every rule set.
+
+use super::board::Haul;
+use super::geometry::Direction;
+use super::spec::Crowning;
+use super::{Board, BoardMove, bits};
+
+/// Receives the captures that a walk finds.
+pub(super) trait Sink<M> {
+    /// Jump number `index` of the route being walked.
+    #[inline(always)]
+    fn jump(&mut self, _index: u32, _victim: u32, _landing: u32) {}
+
+    /// The route ends after `jumps` jumps.
+    fn finish(&mut self, mv: M, jumps: u32);
+}
+
+/// The board as a capturing piece sees it part of the way through its move.
+#[derive(Clone, Copy)]
+struct Trail<H> {
+    targets: u64,
+    empty: u64,
+    haul: H,
+    jumps: u32,
+}
+
+struct Walk<'a, B, S> {
+    board: &'a B,
+    from: u32,
+    sink: &'a mut S,
+}
+
+/// Sends every complete capture by the piece on `from` to `sink`, once for each route.
+#[inline]
+pub(super) fn walk<B: Board>(board: &B, from: u32, sink: &mut impl Sink<B::Move>) {
+    let tops = board.tops();
+    let empty = B::SPEC.geometry.squares & !tops.occupied() | 1 << from;
+    let trail = Trail { targets: tops.other, empty, haul: B::Move::NO_HAUL, jumps: 0 };
+    let mut walk = Walk { board, from, sink };
+    if tops.kings >> from & 1 != 0 {
+        walk.king(from, None, trail);
+    } else {
+        walk.man(from, walk.man_victims(from, &trail), trail);
+    }
+}
+
+impl<B: Board, S: Sink<B::Move>> Walk<'_, B, S> {
+    #[inline(always)]
+    fn take(&self, trail: &Trail<Haul<B>>, victim: u32) -> Trail<Haul<B>> {
+        let (haul, uncovered) = self.board.take(trail.haul, victim);
+        let mut after =
+            Trail { targets: trail.targets ^ 1 << victim, haul, jumps: trail.jumps + 1, ..*trail };
+        if B::SPEC.lifts_at_once {
+            match uncovered {
+                None => after.empty |= 1 << victim,
+                Some(piece) if piece.color != self.board.side() => after.targets |= 1 << victim,
+                Some(_) => {}
+            }
+        }
+        after
+    }
+
+    /// The neighbours that a man on `at` can jump.
+    #[inline(always)]
+    fn man_victims(&self, at: u32, trail: &Trail<Haul<B>>) -> u64 {
+        let geometry = &B::SPEC.geometry;
+        let victim = |way: Direction| way.step(1 << at) & way.reversed().step(trail.empty);
+        let [a, b] = geometry.forward(self.board.side());
+        let [c, d, e, f] = geometry.directions();
+        let open = if B::SPEC.men_capture_backwards {
+            victim(c) | victim(d) | victim(e) | victim(f)
+        } else {
+            victim(a) | victim(b)
+        };
+        open & trail.targets
+    }
+
+    fn man(&mut self, at: u32, victims: u64, trail: Trail<Haul<B>>) {
+        for victim in bits(victims) {
+            let landing = 2 * victim - at;
+            let after = self.take(&trail, victim);
+            self.sink.jump(trail.jumps, victim, landing);
+            let crowns = B::SPEC.geometry.crowning_rank(self.board.side()) >> landing & 1 != 0;
+            let goes_on = match B::SPEC.crowning {
+                Crowning::Continues if crowns => self.king(landing, direction::<B>(landing, victim), after),
+                Crowning::Stops if crowns => false,
+                _ => {
+                    let next = self.man_victims(landing, &after) & !(1 << victim);
+                    if next != 0 {
+                        self.man(landing, next, after);
+                    }
+                    next != 0
+                }
+            };
+            if !goes_on {
+                self.sink.finish(B::Move::new(self.from, landing, crowns, after.haul), after.jumps);
+            }
+        }
+    }
+
+    /// Tries every way but `back`, and tells whether there was a jump.
+    fn king(&mut self, at: u32, back: Option<Direction>, trail: Trail<Haul<B>>) -> bool {
+        let mut jumped = false;
+        for way in B::SPEC.geometry.directions() {
+            let reach = |from| if B::SPEC.flying_kings { way.slide(from, trail.empty) } else { from };
+            let victim = way.step(reach(1 << at)) & trail.targets;
+            let behind = way.step(victim) & trail.empty;
+            if behind != 0 && Some(way) != back {
+                self.land(victim.trailing_zeros(), reach(behind), way, &trail);
+                jumped = true;
+            }
+        }
+        jumped
+    }
+
+    /// A king must land where it can go on; only if it nowhere can, it stops on any square.
+    fn land(&mut self, victim: u32, landings: u64, way: Direction, trail: &Trail<Haul<B>>) {
+        let after = self.take(trail, victim);
+        let mut goes_on = false;
+        for landing in bits(landings) {
+            self.sink.jump(trail.jumps, victim, landing);
+            goes_on |= self.king(landing, Some(way.reversed()), after);
+        }
+        if !goes_on {
+            let crowns = self.board.tops().kings >> self.from & 1 == 0;
+            for landing in bits(landings) {
+                self.sink.jump(trail.jumps, victim, landing);
+                self.sink.finish(B::Move::new(self.from, landing, crowns, after.haul), after.jumps);
+            }
+        }
+    }
+}
+
+fn direction<B: Board>(from: u32, neighbour: u32) -> Option<Direction> {
+    B::SPEC.geometry.directions().into_iter().find(|way| way.origin(neighbour) == from)
+}

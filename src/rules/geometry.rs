@@ -1,0 +1,187 @@
+//! Squares, and their places in a bitboard.
+//!
+//! A dark square is bit `(file + stride * rank) / 2`, with an odd stride wider than the board.
+//! That leaves unused bits at the edges, so a diagonal step is the same rotation everywhere and a
+//! step off the board lands on a bit that no square owns. A half turn of the board is `last - bit`.
+
+use std::fmt;
+
+use super::Color;
+
+/// A square by file and rank, both counted from 0 at a1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Square {
+    pub(crate) file: u8,
+    pub(crate) rank: u8,
+}
+
+impl Square {
+    pub(crate) const fn new(file: u8, rank: u8) -> Square {
+        Square { file, rank }
+    }
+
+    pub(crate) const fn is_dark(self) -> bool {
+        (self.file ^ self.rank) & 1 == 0
+    }
+
+    /// Takes Vigman's light-square game (lane 1) to an ordinary board and back.
+    pub(crate) const fn in_lane(self, lane: usize) -> Square {
+        if lane == 0 { self } else { Square::new(7 - self.file, self.rank) }
+    }
+
+    pub(crate) const fn letters(self) -> [char; 2] {
+        [(b'a' + self.file) as char, (b'1' + self.rank) as char]
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.letters().into_iter().try_for_each(|letter| fmt::Write::write_char(f, letter))
+    }
+}
+
+/// A diagonal step, as the left rotation that makes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Direction(u32);
+
+impl Direction {
+    #[inline(always)]
+    pub const fn step(self, squares: u64) -> u64 {
+        squares.rotate_left(self.0)
+    }
+
+    #[inline(always)]
+    pub const fn reversed(self) -> Direction {
+        Direction(64 - self.0)
+    }
+
+    /// `from`, and every square reached from it over `empty` ones.
+    #[inline(always)]
+    pub const fn slide(self, from: u64, empty: u64) -> u64 {
+        let one = from | (empty & from.rotate_left(self.0));
+        let pairs = empty & empty.rotate_left(self.0);
+        let three = one | (pairs & one.rotate_left(2 * self.0));
+        let fours = pairs & pairs.rotate_left(2 * self.0);
+        three | (fours & three.rotate_left(4 * self.0))
+    }
+
+    /// The bit from which a step leads to bit `to`.
+    #[inline(always)]
+    pub const fn origin(self, to: u32) -> u32 {
+        to.wrapping_sub(self.0) & 63
+    }
+}
+
+/// The size of a board and its bit layout.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Geometry {
+    pub files: u8,
+    pub ranks: u8,
+    /// All playable squares.
+    pub squares: u64,
+    /// The a1–h8 diagonal.
+    pub long_diagonal: u64,
+    stride: u32,
+    rank_masks: [u64; 8],
+    square_at: [Square; 64],
+}
+
+impl Geometry {
+    pub const fn new(files: u8, ranks: u8) -> Geometry {
+        let mut geometry = Geometry {
+            files,
+            ranks,
+            squares: 0,
+            long_diagonal: 0,
+            stride: (files as u32).next_multiple_of(2) + 1,
+            rank_masks: [0; 8],
+            square_at: [Square::new(0, 0); 64],
+        };
+        let mut cell = 0;
+        while cell < files * ranks {
+            let square = Square::new(cell % files, cell / files);
+            if square.is_dark() {
+                let bit = geometry.bit(square);
+                geometry.squares |= 1 << bit;
+                geometry.long_diagonal |= ((square.file == square.rank) as u64) << bit;
+                geometry.rank_masks[square.rank as usize] |= 1 << bit;
+                geometry.square_at[bit as usize] = square;
+            }
+            cell += 1;
+        }
+        geometry
+    }
+
+    pub const fn contains(&self, square: Square) -> bool {
+        square.file < self.files && square.rank < self.ranks
+    }
+
+    /// The bit of a dark square on the board.
+    #[inline(always)]
+    pub const fn bit(&self, square: Square) -> u32 {
+        (square.file as u32 + self.stride * square.rank as u32) / 2
+    }
+
+    #[inline(always)]
+    pub const fn square(&self, bit: u32) -> Square {
+        self.square_at[bit as usize & 63]
+    }
+
+    /// The highest bit that is a square.
+    pub const fn last_bit(&self) -> u32 {
+        self.squares.ilog2()
+    }
+
+    /// The squares after a half turn of the board.
+    #[inline(always)]
+    pub const fn half_turn(&self, squares: u64) -> u64 {
+        squares.reverse_bits() >> (63 - self.last_bit())
+    }
+
+    #[inline(always)]
+    pub const fn rank(&self, rank: u8) -> u64 {
+        self.rank_masks[rank as usize]
+    }
+
+    /// Where White's men start.
+    pub const fn home_ranks(&self) -> u64 {
+        self.rank(0) | self.rank(1) | self.rank(2)
+    }
+
+    #[inline(always)]
+    pub const fn crowning_rank(&self, side: Color) -> u64 {
+        match side {
+            Color::White => self.rank(self.ranks - 1),
+            Color::Black => self.rank(0),
+        }
+    }
+
+    /// North-west, north-east, and their reverses in the same order.
+    #[inline(always)]
+    pub const fn directions(&self) -> [Direction; 4] {
+        let (west, east) = (Direction(self.stride / 2), Direction(self.stride / 2 + 1));
+        [west, east, west.reversed(), east.reversed()]
+    }
+
+    /// The two directions in which the men of `side` step.
+    #[inline(always)]
+    pub const fn forward(&self, side: Color) -> [Direction; 2] {
+        let [a, b, c, d] = self.directions();
+        match side {
+            Color::White => [a, b],
+            Color::Black => [c, d],
+        }
+    }
+}
+
+/// The numbers of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn bits(mut squares: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        (squares != 0).then(|| {
+            let bit = squares.trailing_zeros();
+            squares &= squares - 1;
+            bit
+        })
+    })
+}

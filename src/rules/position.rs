@@ -1,0 +1,244 @@
+//! A position of any variant.
+
+use super::{AnyBoard, Board, Color, Move, Route, Square, Tower, Variant, movegen, with_board, with_variant};
+
+/// Why pieces cannot stand as asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// The square does not exist in this variant.
+    #[error("{0} is off the board")]
+    OffBoard(Square),
+    /// The square is not played on.
+    #[error("{0} is a light square; pieces stand on the dark ones")]
+    WrongColour(Square),
+    /// The square has two occupants.
+    #[error("{0} is named twice")]
+    Repeated(Square),
+    /// A man stands where it would have become a king.
+    #[error("the man on {0} is on its crowning rank; write K{0} for a king")]
+    Uncrowned(Square),
+    /// A tower in a game without them.
+    #[error("there is a tower on {0}, but this variant has no towers")]
+    Tower(Square),
+    /// A side has more pieces than it starts with.
+    #[error("too many pieces: {0} has more than the {1} that a game starts with")]
+    TooMany(Color, u32),
+}
+
+/// The pieces and the side to move, without the history that draws depend on.
+///
+/// It displays as a PDN FEN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    variant: Variant,
+    side: Color,
+    /// One board a lane. Only Vigman has a second lane, and only there can one be absent.
+    pub(super) boards: [Option<AnyBoard>; 2],
+}
+
+impl Position {
+    /// The position that a game starts from.
+    pub fn start(variant: Variant) -> Position {
+        let board: AnyBoard = with_variant!(variant, B => B::start().into());
+        Position {
+            variant,
+            side: Color::White,
+            boards: [Some(board), (variant.lanes() == 2).then_some(board)],
+        }
+    }
+
+    /// The single-board position that `board` is.
+    pub(crate) fn from_board<B: Board>(board: B) -> Position {
+        Position { variant: B::SPEC.variant, side: board.side(), boards: [Some(board.into()), None] }
+    }
+
+    /// Sets up pieces, refusing what the variant's rules do not allow.
+    pub(crate) fn from_towers(
+        variant: Variant,
+        side: Color,
+        towers: &[(Square, Tower)],
+    ) -> Result<Position, SetupError> {
+        for &(square, _) in towers {
+            if !variant.spec().geometry.contains(square) {
+                return Err(SetupError::OffBoard(square));
+            }
+            if !square.is_dark() && variant.lanes() == 1 {
+                return Err(SetupError::WrongColour(square));
+            }
+        }
+        let mut boards = [None; 2];
+        for (lane, board) in boards.iter_mut().enumerate().take(variant.lanes()) {
+            let in_lane = towers.iter().filter(|(square, _)| square.is_dark() == (lane == 0));
+            if variant.lanes() == 1 || in_lane.clone().next().is_some() {
+                *board = Some(with_variant!(variant, B => set_up::<B>(side, lane, in_lane)?.into()));
+            }
+        }
+        Ok(Position { variant, side, boards })
+    }
+
+    /// The game that this is a position of.
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// The side to move.
+    pub fn side(&self) -> Color {
+        self.side
+    }
+
+    /// The boards with their lane numbers. Vigman's light-square game is lane 1, mirrored.
+    pub(crate) fn boards(&self) -> impl Iterator<Item = (usize, &AnyBoard)> {
+        self.boards.iter().enumerate().filter_map(|(lane, board)| Some((lane, board.as_ref()?)))
+    }
+
+    /// What stands on any square of the whole board.
+    pub(crate) fn tower(&self, square: Square) -> Tower {
+        let (geometry, lane) = (&self.variant.spec().geometry, usize::from(!square.is_dark()));
+        match &self.boards[lane] {
+            Some(any) if geometry.contains(square) => {
+                with_board!(any, board => board.tower(geometry.bit(square.in_lane(lane))))
+            }
+            _ => Tower::EMPTY,
+        }
+    }
+
+    /// The occupied squares, rank by rank from a1.
+    pub(crate) fn towers(&self) -> impl Iterator<Item = (Square, Tower)> {
+        let geometry = &self.variant.spec().geometry;
+        (0..geometry.ranks)
+            .flat_map(|rank| (0..geometry.files).map(move |file| Square::new(file, rank)))
+            .map(|square| (square, self.tower(square)))
+            .filter(|&(_, tower)| tower != Tower::EMPTY)
+    }
+
+    /// A hash of the pieces and the side to move.
+    pub(crate) fn key(&self) -> u64 {
+        let lane_key =
+            |(lane, any): (usize, &AnyBoard)| with_board!(any, b => b.key()).rotate_left(lane as u32);
+        self.boards().map(lane_key).fold(0, |key, other| key ^ other)
+    }
+
+    /// Whether the side to move must capture, in either lane.
+    pub(crate) fn has_capture(&self) -> bool {
+        self.boards().any(|(_, any)| with_board!(any, board => movegen::has_capture(board)))
+    }
+
+    /// Whether the side to move has a move in this lane.
+    pub(crate) fn lane_has_move(&self, lane: usize) -> bool {
+        self.boards[lane].as_ref().is_some_and(|any| with_board!(any, board => movegen::has_move(board)))
+    }
+
+    /// Visits every legal route of a lane, in the squares of the whole board.
+    pub(crate) fn for_each_route(&self, lane: usize, mut visit: impl FnMut(&Route)) {
+        if let Some(any) = &self.boards[lane] {
+            with_board!(any, board => movegen::for_each_route(board, |route, _| visit(&route.in_lane(lane))));
+        }
+    }
+
+    /// One route for each legal move of a lane.
+    pub(crate) fn lane_moves(&self, lane: usize) -> Vec<Route> {
+        let Some(any) = &self.boards[lane] else { return Vec::new() };
+        let mut routes = Vec::new();
+        with_board!(any, board => {
+            let mut seen = Vec::new();
+            movegen::for_each_route(board, |route, mv| {
+                if !seen.contains(&mv) {
+                    seen.push(mv);
+                    routes.push(route.in_lane(lane));
+                }
+            });
+        });
+        routes
+    }
+
+    /// Whether two legal routes of one lane are the same move.
+    pub(crate) fn same_route_result(&self, a: &Route, b: &Route) -> bool {
+        let lane = a.lane();
+        let Some(any) = self.boards[lane].as_ref().filter(|_| lane == b.lane()) else { return false };
+        with_board!(any, board => {
+            movegen::move_of(board, &a.in_lane(lane)) == movegen::move_of(board, &b.in_lane(lane))
+        })
+    }
+
+    /// Whether two legal moves differ at most in their routes.
+    pub(crate) fn same_move(&self, a: &Move, b: &Move) -> bool {
+        a.routes().zip(b.routes()).all(|(a, b)| self.same_route_result(a, b))
+    }
+
+    /// The legal moves. Routes with the same start, end and result are listed once.
+    pub fn moves(&self) -> Vec<Move> {
+        let [dark, light] = [0, 1].map(|lane| {
+            let routes: Vec<_> = self.lane_moves(lane).into_iter().map(Some).collect();
+            if routes.is_empty() { vec![None] } else { routes }
+        });
+        let pairs = dark.iter().flat_map(|&first| light.iter().map(move |&second| [first, second]));
+        pairs.filter(|lanes| lanes != &[None, None]).map(|lanes| Move { lanes }).collect()
+    }
+
+    /// Whether `mv` is a legal move here.
+    pub(crate) fn is_legal(&self, mv: &Move) -> bool {
+        mv.lanes.iter().enumerate().all(|(lane, wanted)| match wanted {
+            None => !self.lane_has_move(lane),
+            Some(wanted) => {
+                let mut found = false;
+                self.for_each_route(lane, |route| found |= route == wanted);
+                found
+            }
+        })
+    }
+
+    /// The position after `mv`, or `None` if it is not legal here.
+    pub fn try_play(&self, mv: &Move) -> Option<Position> {
+        self.is_legal(mv).then(|| self.play(mv))
+    }
+
+    /// The position after a move that is known to be legal here.
+    pub(crate) fn play(&self, mv: &Move) -> Position {
+        let mut next = *self;
+        next.advance(mv);
+        next
+    }
+
+    /// Plays a legal move in place. A lane without a move is over, and its pieces leave.
+    pub(crate) fn advance(&mut self, mv: &Move) {
+        for (lane, (slot, route)) in self.boards.iter_mut().zip(&mv.lanes).enumerate() {
+            match (slot.as_mut(), route) {
+                (Some(any), Some(route)) => {
+                    with_board!(any, board => *board = board.play(movegen::move_of(board, &route.in_lane(lane))));
+                }
+                _ => *slot = None,
+            }
+        }
+        self.side = !self.side;
+    }
+}
+
+fn set_up<'a, B: Board>(
+    side: Color,
+    lane: usize,
+    towers: impl Iterator<Item = &'a (Square, Tower)>,
+) -> Result<B, SetupError> {
+    let spec = &B::SPEC;
+    let mut board = B::empty(side);
+    let mut counts = [0; 2];
+    for &(square, tower) in towers {
+        let bit = spec.geometry.bit(square.in_lane(lane));
+        if board.tower(bit) != Tower::EMPTY {
+            return Err(SetupError::Repeated(square));
+        }
+        if tower.height() > 1 && !spec.towers {
+            return Err(SetupError::Tower(square));
+        }
+        if tower.top().is_some_and(|top| !top.king && spec.geometry.crowning_rank(top.color) >> bit & 1 != 0)
+        {
+            return Err(SetupError::Uncrowned(square));
+        }
+        tower.pieces().for_each(|piece| counts[piece.color as usize] += 1);
+        board.put(bit, tower);
+    }
+    match [Color::White, Color::Black].into_iter().find(|&color| counts[color as usize] > spec.men()) {
+        Some(color) => Err(SetupError::TooMany(color, spec.men())),
+        None => Ok(board),
+    }
+}

@@ -1,0 +1,135 @@
+//! The board of the tower games.
+
+use std::marker::PhantomData;
+
+use super::board::mix;
+use super::{AnyBoard, Board, BoardMove, Color, Piece, Ruleset, Spec, Tops, Tower};
+
+/// The bits that an 8×8 board spans.
+const BITS: usize = 36;
+
+/// What a tower has taken. It fixes the resulting position whatever the route was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Prisoners {
+    /// Four bits a square: how many pieces it gave up. Edge squares cannot be jumped, so the
+    /// bits below 32 are enough, and a colour has at most 12 pieces to give.
+    counts: u128,
+    /// The pieces in the order taken, as they will lie under the tower.
+    pile: Tower,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct StackedMove {
+    from: u8,
+    to: u8,
+    crowns: bool,
+    pile: Tower,
+    counts: u128,
+}
+
+impl BoardMove for StackedMove {
+    type Haul = Prisoners;
+    const NO_HAUL: Prisoners = Prisoners { counts: 0, pile: Tower::EMPTY };
+
+    #[inline(always)]
+    fn new(from: u32, to: u32, crowns: bool, Prisoners { counts, pile }: Prisoners) -> StackedMove {
+        StackedMove { from: from as u8, to: to as u8, crowns, pile, counts }
+    }
+
+    #[inline(always)]
+    fn from(self) -> u32 {
+        self.from.into()
+    }
+
+    #[inline(always)]
+    fn to(self) -> u32 {
+        self.to.into()
+    }
+
+    #[inline(always)]
+    fn crowns(self) -> bool {
+        self.crowns
+    }
+
+    #[inline(always)]
+    fn is_capture(self) -> bool {
+        self.pile != Tower::EMPTY
+    }
+
+    #[inline(always)]
+    fn captured(self) -> u32 {
+        self.pile.height()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stacked<R> {
+    tops: Tops,
+    /// The XOR of [`tower_key`] over the squares, kept up to date by `put`.
+    key: u64,
+    towers: [Tower; BITS],
+    rules: PhantomData<R>,
+}
+
+#[inline(always)]
+fn tower_key(bit: u32, tower: Tower) -> u64 {
+    let square = u64::from(bit);
+    mix(mix(tower.packed(), square), square)
+}
+
+impl<R: Ruleset> Board for Stacked<R>
+where
+    Self: Into<AnyBoard>,
+{
+    type Move = StackedMove;
+    const SPEC: Spec = R::SPEC;
+
+    fn empty(side: Color) -> Self {
+        Stacked { tops: Tops::empty(side), key: 0, towers: [Tower::EMPTY; BITS], rules: PhantomData }
+    }
+
+    #[inline(always)]
+    fn tops(&self) -> &Tops {
+        &self.tops
+    }
+
+    #[inline(always)]
+    fn tower(&self, bit: u32) -> Tower {
+        self.towers[bit as usize]
+    }
+
+    #[inline(always)]
+    fn put(&mut self, bit: u32, tower: Tower) {
+        let old = std::mem::replace(&mut self.towers[bit as usize], tower);
+        self.key ^= tower_key(bit, old) ^ tower_key(bit, tower);
+        self.tops.set(bit, tower.top());
+    }
+
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        self.key ^ (self.tops.side as u64).wrapping_neg()
+    }
+
+    #[inline(always)]
+    fn play(&self, mv: StackedMove) -> Self {
+        let mut next = *self;
+        let mut counts = mv.counts;
+        while counts != 0 {
+            let victim = counts.trailing_zeros() / 4;
+            let count = (counts >> (4 * victim)) as u32 & 15;
+            next.put(victim, self.tower(victim).without_top(count));
+            counts &= !(15 << (4 * victim));
+        }
+        next.put(mv.from.into(), Tower::EMPTY);
+        next.put(mv.to.into(), self.tower(mv.from.into()).crowned_if(mv.crowns).on(mv.pile));
+        next.tops = next.tops.passed();
+        next
+    }
+
+    #[inline(always)]
+    fn take(&self, haul: Prisoners, victim: u32) -> (Prisoners, Option<Piece>) {
+        let left = self.tower(victim).without_top((haul.counts >> (4 * victim)) as u32 & 15);
+        let pile = haul.pile.on(Tower::single(Piece::from_code(left.packed())));
+        (Prisoners { counts: haul.counts + (1 << (4 * victim)), pile }, left.without_top(1).top())
+    }
+}
