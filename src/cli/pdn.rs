@@ -1,8 +1,55 @@
 //! `shashki pdn`.
 
-#[derive(clap::Args)]
-pub(super) struct Args {}
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-pub(super) fn run(_: Args) -> super::common::Outcome {
-    anyhow::bail!("this command is not built yet")
+use anyhow::Context;
+
+use super::common::{Outcome, VariantArg, note};
+use crate::notation::pdn::Reader;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The games, or - for standard input; --variant applies to games whose tags name none
+    file: PathBuf,
+    /// Print each game's last position, a FEN a line
+    #[arg(long = "final")]
+    final_positions: bool,
+    /// Only check the games, and print how many are good and how many bad
+    #[arg(long, conflicts_with = "final_positions")]
+    check: bool,
+    #[command(flatten)]
+    game: VariantArg,
+}
+
+/// A file, or standard input for `-`.
+pub(super) fn open_input(path: &Path) -> anyhow::Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    anyhow::ensure!(!path.is_dir(), "cannot read {}: it is a folder", path.display());
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let (mut good, mut bad) = (0u64, 0u64);
+    for game in Reader::new(open_input(&args.file)?, args.game.variant) {
+        match &game {
+            Ok(_) if args.check => {}
+            Ok(record) if args.final_positions => writeln!(out, "{}", record.final_position())?,
+            Ok(record) => write!(out, "{record}")?,
+            Err(error) => note(format_args!("error: {}: {error}", args.file.display())),
+        }
+        *if game.is_ok() { &mut good } else { &mut bad } += 1;
+    }
+    if args.check {
+        writeln!(out, "{good} good, {bad} bad")?;
+    } else if good + bad == 0 {
+        note(format_args!("{} holds no games", args.file.display()));
+    }
+    out.flush()?;
+    Ok(if bad == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,0 +1,141 @@
+//! The tags that say which game is played, from where and under which rules.
+
+use super::{GameResult, Line, Record, words};
+use crate::notation::quoted;
+use crate::rules::{DrawRules, Position, Rules, Variant};
+
+const PLAYED: [(u32, Variant); 3] =
+    [(25, Variant::Russian), (26, Variant::Brazilian), (41, Variant::Spantsiretti)];
+
+const NOT_PLAYED: [(u32, &str); 14] = [
+    (0, "chess"),
+    (1, "Chinese chess"),
+    (20, "international draughts"),
+    (21, "English draughts"),
+    (22, "Italian draughts"),
+    (23, "American pool checkers"),
+    (24, "Spanish draughts"),
+    (27, "Canadian draughts"),
+    (28, "Portuguese draughts"),
+    (29, "Czech draughts"),
+    (30, "Turkish draughts"),
+    (31, "Thai draughts"),
+    (40, "Frisian draughts"),
+    (50, "Othello"),
+];
+
+/// The tags that a [`Record`] holds as fields.
+pub(super) const FIELDS: [&str; 7] =
+    ["Result", "GameType", "Variant", "DrawRules", "LastPieceLoses", "SetUp", "FEN"];
+
+pub(super) struct Tag {
+    pub name: String,
+    pub value: String,
+    pub line: u64,
+}
+
+/// A line number and a cause.
+pub(super) type Fault = (u64, String);
+
+/// A record without moves.
+pub(super) fn read(tags: Vec<Tag>, default: Variant) -> Result<Record, Fault> {
+    let by_number = field(&tags, "GameType", game_type)?;
+    let by_name = field(&tags, "Variant", |name| variant_name(name, by_number))?.flatten();
+    let variant = by_name.or(by_number).unwrap_or(default);
+    let start = field(&tags, "FEN", |fen| Position::from_fen(variant, fen).map_err(|why| why.to_string()))?;
+    let rules = Rules {
+        draws: field(&tags, "DrawRules", draw_rules)?.unwrap_or_default(),
+        last_piece_loses: field(&tags, "LastPieceLoses", switch)?.unwrap_or_default(),
+    };
+    let start = start.unwrap_or_else(|| Position::start(variant));
+    let mut record =
+        Record { tags: Vec::new(), start, rules, main: Line::default(), result: GameResult::Unknown };
+    for Tag { name, value, .. } in tags {
+        if name.eq_ignore_ascii_case("Result") {
+            match words::result(&value, variant) {
+                Some(result) => record.result = result,
+                None if matches!(value.trim(), "" | "?") => {}
+                None => record.tags.push(("ResultText".into(), value)),
+            }
+        } else if !FIELDS.iter().any(|field| field.eq_ignore_ascii_case(&name)) {
+            record.tags.push((name, value));
+        }
+    }
+    Ok(record)
+}
+
+/// The tags that stand for the fields of a record.
+pub(super) fn written(record: &Record) -> Vec<(&'static str, String)> {
+    let variant = record.start.variant();
+    let mut tags = vec![("Result", record.result.to_string())];
+    tags.push(match PLAYED.iter().find(|(_, played)| *played == variant) {
+        Some((number, _)) => ("GameType", number.to_string()),
+        None => ("Variant", variant.to_string()),
+    });
+    if record.rules.draws != DrawRules::default() {
+        tags.push(("DrawRules", record.rules.draws.name().into()));
+    }
+    if record.rules.last_piece_loses {
+        tags.push(("LastPieceLoses", "true".into()));
+    }
+    if record.start != Position::start(variant) {
+        tags.push(("FEN", record.start.to_string()));
+    }
+    tags
+}
+
+/// Reads the tag of this name, if it is there and not empty.
+fn field<T>(tags: &[Tag], name: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Fault> {
+    let mut found =
+        tags.iter().filter(|tag| tag.name.eq_ignore_ascii_case(name) && !tag.value.trim().is_empty());
+    let Some(tag) = found.next() else { return Ok(None) };
+    if let Some(other) = found.find(|other| other.value != tag.value) {
+        return Err((other.line, format!("the game has two different {name} tags")));
+    }
+    read(tag.value.trim()).map(Some).map_err(|cause| (tag.line, cause))
+}
+
+fn game_type(text: &str) -> Result<Variant, String> {
+    let parts: Vec<_> = text.split(',').map(str::trim).collect();
+    let Ok(number) = parts[0].parse::<u32>() else {
+        return text.parse().map_err(|_| format!("unknown GameType {}", quoted(text)));
+    };
+    let Some(&(_, variant)) = PLAYED.iter().find(|(played, _)| *played == number) else {
+        return Err(match NOT_PLAYED.iter().find(|(other, _)| *other == number) {
+            Some((_, name)) => format!("GameType {number} is {name}, which shashki does not play"),
+            None => format!("unknown GameType {number}"),
+        });
+    };
+    let geometry = &variant.spec().geometry;
+    if let [_, _, files, ranks, rest @ ..] = &parts[..] {
+        let same_size = files.parse() == Ok(geometry.files) && ranks.parse() == Ok(geometry.ranks);
+        if !same_size || matches!(rest, ["N0" | "N1" | "N3", ..] | [_, "1"]) {
+            return Err(format!("GameType {} has a board or numbering that {variant} has not", quoted(text)));
+        }
+    }
+    Ok(variant)
+}
+
+/// The games without a number are often filed under Russian's.
+fn variant_name(name: &str, by_number: Option<Variant>) -> Result<Option<Variant>, String> {
+    match (name.parse::<Variant>(), by_number) {
+        (Ok(named), Some(numbered)) if named != numbered && numbered != Variant::Russian => {
+            Err(format!("the Variant tag says {named}, but the GameType tag says {numbered}"))
+        }
+        (Ok(named), _) => Ok(Some(named)),
+        (Err(_), _) if ["standard", "from position"].contains(&name.to_lowercase().as_str()) => Ok(None),
+        (Err(_), Some(_)) => Ok(None),
+        (Err(unknown), None) => Err(unknown.to_string()),
+    }
+}
+
+fn draw_rules(name: &str) -> Result<DrawRules, String> {
+    let known = DrawRules::ALL.into_iter().find(|rules| rules.name().eq_ignore_ascii_case(name));
+    known.ok_or_else(|| format!("DrawRules must be fmjd or repetition, not {}", quoted(name)))
+}
+
+fn switch(text: &str) -> Result<bool, String> {
+    text.to_lowercase()
+        .parse()
+        .map_err(|_| format!("LastPieceLoses must be true or false, not {}", quoted(text)))
+}
