@@ -1,0 +1,94 @@
+//! Reads the values of one material from its file.
+//!
+//! Positions with a capture due are not stored. Nor are the distances of wins, which follow from
+//! those of the losses one ply on.
+
+use std::ops::Range;
+
+use super::coder::Reader;
+use super::distances::{self, Model};
+use super::file::TableFile;
+use super::index::{FlatBoard, Layout};
+use super::runs;
+use super::score::{Class, Metric, Score};
+use crate::rules::movegen;
+
+const CLASS_SECTION: usize = 0;
+
+fn section_of(metric: Metric) -> usize {
+    match metric {
+        Metric::Conversion => 1,
+        Metric::Mate => 2,
+    }
+}
+
+pub(super) struct Slice {
+    pub layout: Layout,
+    pub file: TableFile,
+}
+
+impl Slice {
+    pub fn new(file: TableFile) -> Slice {
+        Slice { layout: Layout::new(&file.variant.spec().geometry, file.material), file }
+    }
+
+    /// The class of a position without a capture.
+    #[inline(always)]
+    pub fn class(&self, index: usize) -> Option<Class> {
+        let codes = self.file.block(CLASS_SECTION, index / runs::BLOCK)?;
+        runs::class_at(codes, index % runs::BLOCK).or_else(|| self.file.fail())
+    }
+
+    /// Visits the runs of one class within `range`, which starts where a block does.
+    pub fn for_each_run(
+        &self,
+        range: Range<usize>,
+        mut visit: impl FnMut(Range<usize>, Class),
+    ) -> Option<()> {
+        for mut start in range.clone().step_by(runs::BLOCK) {
+            let block_end = range.end.min(start + runs::BLOCK);
+            for (length, class) in runs::decode(self.file.block(CLASS_SECTION, start / runs::BLOCK)?) {
+                if start >= block_end {
+                    break;
+                }
+                visit(start..block_end.min(start + length), class);
+                start += length;
+            }
+        }
+        Some(())
+    }
+
+    /// Visits the stored losses within `range`, the first part or all of one block of distances.
+    pub fn for_each_loss<B: FlatBoard>(
+        &self,
+        metric: Metric,
+        range: Range<usize>,
+        mut visit: impl FnMut(usize, Score),
+    ) -> Option<()> {
+        // The first block of the section is the prior.
+        let block = |number| self.file.block(section_of(metric), number);
+        let prior =
+            block(0).filter(|prior| prior.len() == distances::CONTEXTS).or_else(|| self.file.fail())?;
+        let mut reader = Reader::new(prior, block(1 + range.start / distances::BLOCK)?);
+        let mut model = Model::new(self.layout.row());
+        let positions = self.layout.positions::<B>();
+        self.for_each_run(range, |run, class| {
+            if class < Class::Draw {
+                positions.for_each(run, |index, tops| {
+                    if movegen::capturers::<B>(&tops) == 0 {
+                        let distance = model.code(&mut reader, index % distances::BLOCK, class.is_slow(), 0);
+                        visit(index, Score::loss(distance));
+                    }
+                });
+            }
+        })
+    }
+
+    /// The score of a lost position without a capture.
+    pub fn loss<B: FlatBoard>(&self, metric: Metric, index: usize) -> Option<Score> {
+        let mut last = None;
+        let range = index - index % distances::BLOCK..index + 1;
+        self.for_each_loss::<B>(metric, range, |_, score| last = Some(score))?;
+        last
+    }
+}

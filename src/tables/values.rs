@@ -1,0 +1,153 @@
+//! What the tables mean for a game in progress, with its move counts and repetitions.
+
+use std::fmt;
+
+use super::Wdl;
+use super::index::FlatBoard;
+use super::score::{Class, Metric, SLOW, Score, fits};
+use super::set::Set;
+use crate::rules::{DrawRules, FlatMove, Lane, Rules, movegen};
+
+/// What a move, or a position, is worth to the side that is to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Value {
+    leaning: Wdl,
+    certain: bool,
+    plies: Option<u16>,
+}
+
+impl Value {
+    const DRAW: Value = Value { leaning: Wdl::Draw, certain: true, plies: None };
+
+    /// The result under the game's rules. A win or a loss that a move count may undo is a draw here.
+    pub fn wdl(self) -> Wdl {
+        if self.certain { self.leaning } else { Wdl::Draw }
+    }
+
+    /// The result if no move count steps in later.
+    pub fn leaning(self) -> Wdl {
+        self.leaning
+    }
+
+    /// Plies to the end of the game with best play, move counts aside, if the result is certain
+    /// and the tables hold that distance.
+    pub fn plies(self) -> Option<u16> {
+        self.plies
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self.plies {
+            _ if !self.certain => format!("{} or draw", self.leaning),
+            Some(plies) => format!("{} in {}", self.leaning, plies.div_ceil(2)),
+            None => self.leaning.to_string(),
+        })
+    }
+}
+
+/// A move with its value and what ranks it among moves of the same result.
+#[derive(Clone, Copy)]
+struct Rated {
+    mv: FlatMove,
+    value: Value,
+    conversion: Score,
+    mate: Option<Score>,
+}
+
+/// One board of a game, as the tables see it.
+pub(super) struct Ending<'a, B> {
+    pub set: &'a Set,
+    pub board: B,
+    pub lane: &'a Lane,
+    pub rules: Rules,
+}
+
+impl<B: FlatBoard> Ending<'_, B> {
+    fn counts_apply(&self) -> bool {
+        self.rules.draws == DrawRules::Fmjd
+    }
+
+    /// Whether a position that may come again has stood twice. If none has, a winner who shortens
+    /// the distance with every move cannot be caught by a repetition.
+    fn has_repeated(&self) -> bool {
+        let mut keys = [&self.lane.keys[..], &[self.board.key()]].concat();
+        keys.sort_unstable();
+        keys.windows(2).any(|pair| pair[0] == pair[1])
+    }
+
+    /// The result under the game's rules, if it is certain.
+    pub fn verdict(&self) -> Option<Wdl> {
+        let class = self.set.class(&self.board)?;
+        if class == Class::Draw || self.lane.outcome.is_some_and(|outcome| outcome.winner().is_none()) {
+            return Some(Wdl::Draw);
+        }
+        let in_time = || {
+            let plies = self.set.score(Metric::Conversion, &self.board).map(Score::distance);
+            plies.is_some_and(|plies| fits::<B>(self.board.tops(), self.lane.counts, plies))
+        };
+        let fresh = self.lane.counts.material_plies == 0;
+        let certain = !self.counts_apply() || !class.is_slow() && (fresh || in_time());
+        (certain && !self.has_repeated()).then_some(class.wdl())
+    }
+
+    /// Every legal move, best first. Playing the first one each time wins whatever is certain.
+    pub fn move_values(&self) -> Option<Vec<(FlatMove, Value)>> {
+        self.set.class(&self.board)?;
+        let moves = movegen::legal_moves(&self.board);
+        let mut rated = moves.into_iter().map(|mv| self.rate(mv)).collect::<Option<Vec<_>>>()?;
+        let by_mate = self.mate_leads(&rated);
+        rated.sort_by_key(|rated| {
+            let Rated { value, conversion, mate, .. } = *rated;
+            // A distance that the tables do not hold is taken to be long.
+            let mate = mate.unwrap_or(Score(conversion.0.signum()));
+            let distances = if by_mate { (mate, conversion) } else { (conversion, mate) };
+            std::cmp::Reverse((value.wdl(), value.leaning, distances))
+        });
+        Some(rated.iter().map(|rated| (rated.mv, rated.value)).collect())
+    }
+
+    /// Whether to rank by the distance to the end. Under the move counts the winner may do so only
+    /// while the quickest win is certain. Changing between the two distances can go in a circle,
+    /// so after a repetition it keeps to the conversion.
+    fn mate_leads(&self, rated: &[Rated]) -> bool {
+        let result = rated.iter().map(|rated| rated.value.leaning).max();
+        let best = || rated.iter().filter(|rated| Some(rated.value.leaning) == result);
+        if best().any(|rated| rated.mate.is_none()) {
+            return false;
+        }
+        let quickest = best().map(|rated| rated.mate).max();
+        let certain = best().any(|rated| rated.mate == quickest.flatten() && rated.value.certain);
+        !self.counts_apply() || certain && !self.has_repeated()
+    }
+
+    fn rate(&self, mv: FlatMove) -> Option<Rated> {
+        let conversion = self.set.move_score(Metric::Conversion, &self.board, mv)?;
+        let mut lane = self.lane.clone();
+        let next = lane.play(&self.board, mv, self.rules);
+        if conversion == Score::DRAW || self.ends_drawn(&next, &lane, conversion > Score::DRAW) {
+            return Some(Rated { mv, value: Value::DRAW, conversion, mate: Some(Score::DRAW) });
+        }
+        let mate = self.set.move_score(Metric::Mate, &self.board, mv);
+        let left = conversion.distance();
+        let certain = !self.counts_apply() || left < SLOW && fits::<B>(next.tops(), lane.counts, left);
+        let plies = mate.filter(|_| certain).map(|mate| mate.distance() + 1);
+        Some(Rated {
+            mv,
+            value: Value { leaning: conversion.class().wdl(), certain, plies },
+            conversion,
+            mate,
+        })
+    }
+
+    /// Whether the rules draw the game in `next`, or let its loser draw it with one move.
+    fn ends_drawn(&self, next: &B, lane: &Lane, loser_to_move: bool) -> bool {
+        let is_drawn = |lane: &Lane| lane.outcome.is_some_and(|outcome| outcome.winner().is_none());
+        let draws = |reply| {
+            let mut lane = lane.clone();
+            lane.play(next, reply, self.rules);
+            is_drawn(&lane)
+        };
+        is_drawn(lane) || loser_to_move && movegen::legal_moves(next).into_iter().any(draws)
+    }
+}
