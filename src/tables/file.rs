@@ -134,6 +134,10 @@ impl TableFile {
         Ok(TableFile { variant, material, name, bytes, sections, page_passed, damaged, damage_reported })
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn len(&self) -> usize {
         self.sections[2].end
     }

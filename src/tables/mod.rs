@@ -1,5 +1,6 @@
 //! Endgame tables: building, verifying and probing them. `docs/tables.md` describes the method.
 
+mod build;
 mod coder;
 mod distances;
 mod file;
@@ -19,6 +20,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::rules::{AnyBoard, Board, Game, Lane, Move, Position, Rules, Variant, movegen};
+pub(crate) use build::{Job, Tally};
 use file::TableFile;
 pub(crate) use material::MAX_PIECES;
 use material::Material;

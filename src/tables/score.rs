@@ -1,5 +1,6 @@
 //! What a table says about a position, and how that follows from its successors.
 
+use std::fmt;
 use std::ops::Neg;
 
 use super::Wdl;
@@ -116,6 +117,15 @@ impl Neg for Score {
     }
 }
 
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.class().wdl() {
+            Wdl::Draw => f.write_str("a draw"),
+            wdl => write!(f, "a {wdl} at distance {}", self.distance()),
+        }
+    }
+}
+
 /// What a distance measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Metric {
@@ -126,7 +136,21 @@ pub(super) enum Metric {
     Mate,
 }
 
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Metric::Conversion => "conversion",
+            Metric::Mate => "the end",
+        })
+    }
+}
+
 impl Metric {
+    /// The metrics kept for this many pieces. The first one gives the classes.
+    pub fn kept_for(pieces: u32) -> &'static [Metric] {
+        if pieces <= MATE_PIECES { &[Metric::Conversion, Metric::Mate] } else { &[Metric::Conversion] }
+    }
+
     /// The score of a position without a capture, given that of its best move.
     #[inline(always)]
     pub fn after_step<B: Board>(self, tops: &Tops, best: Score) -> Score {

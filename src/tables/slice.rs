@@ -13,9 +13,9 @@ use super::runs;
 use super::score::{Class, Metric, Score};
 use crate::rules::movegen;
 
-const CLASS_SECTION: usize = 0;
+pub(super) const CLASS_SECTION: usize = 0;
 
-fn section_of(metric: Metric) -> usize {
+pub(super) fn section_of(metric: Metric) -> usize {
     match metric {
         Metric::Conversion => 1,
         Metric::Mate => 2,
@@ -53,6 +53,9 @@ impl Slice {
                 }
                 visit(start..block_end.min(start + length), class);
                 start += length;
+            }
+            if start < block_end {
+                return self.file.fail();
             }
         }
         Some(())
