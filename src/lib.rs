@@ -16,10 +16,13 @@
 
 mod arena;
 mod cli;
+mod eval;
 mod notation;
 mod rules;
+mod search;
 mod support;
 mod tables;
+mod train;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;

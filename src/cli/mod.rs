@@ -5,6 +5,7 @@ mod common;
 mod pdn;
 mod perft;
 mod tables;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -33,6 +34,8 @@ enum Command {
     Pdn(pdn::Args),
     /// Build, verify and probe endgame tables
     Tables(tables::Args),
+    /// Play, train and tune: the pipeline that makes the evaluation
+    Train(train::Args),
     /// Count the leaves of the move tree
     Perft(perft::Args),
     /// Print a completion script for a shell
@@ -54,6 +57,7 @@ fn dispatch(command: Command) -> Outcome {
         Command::Merge(args) => arena::run_merge(args),
         Command::Pdn(args) => pdn::run(args),
         Command::Tables(args) => tables::run(args),
+        Command::Train(args) => train::run(args),
         Command::Perft(args) => perft::run(&args),
         Command::Completions { shell } => completions(shell),
     }

@@ -63,6 +63,19 @@ impl MoveCounts {
         self.expired::<B>(board.tops()).filter(|_| movegen::has_step(board) && !movegen::has_capture(board))
     }
 
+    /// The plies until the nearest count runs out, if nothing restarts it.
+    pub fn plies_left<B: Board>(self, board: &B) -> u16 {
+        let tops = board.tops();
+        let material = material_limit::<B>(tops)
+            .map_or(u16::MAX, |(plies, _)| plies.saturating_sub(self.material_plies));
+        let diagonal = if holds_diagonal::<B>(tops) {
+            SHORTEST_COUNT.saturating_sub(self.diagonal_plies)
+        } else {
+            u16::MAX
+        };
+        B::SPEC.king_plies.saturating_sub(self.king_plies).min(material).min(diagonal)
+    }
+
     fn expired<B: Board>(self, tops: &Tops) -> Option<Reason> {
         if self.diagonal_plies >= SHORTEST_COUNT {
             return Some(Reason::LongDiagonal);

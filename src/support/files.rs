@@ -30,6 +30,14 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Fails now if [`write_atomically`] would fail later, after long work.
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    tempfile::tempfile_in(folder_of(path))
+        .map(drop)
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Reads a regular file of at most `limit` bytes. Devices and pipes are refused, as they may never end.
 pub(crate) fn read_limited(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let read = || -> Result<Vec<u8>> {

@@ -1,0 +1,262 @@
+//! `shashki train`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use clap::value_parser;
+
+use super::common::{Outcome, Usage, VariantArg, note, open_tables, thread_count, thread_pool};
+use crate::eval::Network;
+use crate::rules::{Position, Variant};
+use crate::search::{Params, Setup};
+use crate::support::shard::Shard;
+use crate::support::{files, interrupt, progress};
+use crate::train::openings::{Balance, Suite};
+use crate::train::{fit, selfplay, tune, untrained_network};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(clap::Subcommand)]
+enum Step {
+    /// Play games against itself into a folder; run it again to resume
+    Play(Play),
+    /// Train a network on such games, quantise it and write it out
+    Fit(Fit),
+    /// Tune the search's constants by self-play, and print them
+    Tune(Tune),
+    /// Print a suite of openings, a FEN a line
+    Openings(Openings),
+}
+
+#[derive(clap::Args)]
+struct Shared {
+    #[command(flatten)]
+    game: VariantArg,
+    /// Fixes every random choice
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Threads to work on [default: one a core]
+    #[arg(long, value_parser = thread_count())]
+    threads: Option<usize>,
+}
+
+impl Shared {
+    fn single_board(&self) -> Result<Variant, Usage> {
+        match self.game.variant {
+            Variant::Vigman => {
+                Err(Usage("vigman plays with russian's network and constants; train those".into()))
+            }
+            variant => Ok(variant),
+        }
+    }
+
+    fn setup(&self, network: Option<&PathBuf>) -> anyhow::Result<Setup> {
+        let mut setup = Setup::new(self.game.variant);
+        if let Some(path) = network {
+            setup.network = Arc::new(Network::load(path, self.game.variant)?);
+        }
+        Ok(setup)
+    }
+}
+
+#[derive(clap::Args)]
+struct Play {
+    /// The folder for the games
+    #[arg(long)]
+    dir: PathBuf,
+    /// Games in the whole run, over all shards
+    #[arg(long, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    games: u64,
+    /// A move starts no new iteration after this many nodes
+    #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// The network that plays [default: the built-in one]
+    #[arg(long)]
+    network: Option<PathBuf>,
+    /// Play with random weights, to learn a game from nothing
+    #[arg(long, conflicts_with = "network")]
+    untrained: bool,
+    /// A folder of endgame tables, which label the endings exactly
+    #[arg(long)]
+    tables: Option<PathBuf>,
+    /// Play only part I of N
+    #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
+    shard: Shard,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(clap::Args)]
+struct Fit {
+    /// Folders or files of games, the best first: of equal positions the first is kept
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The network file to write
+    #[arg(long)]
+    out: PathBuf,
+    /// A network to go on from [default: random weights]
+    #[arg(long)]
+    from: Option<PathBuf>,
+    /// Passes over the data
+    #[arg(long, default_value_t = 8, value_parser = value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// The highest learning rate
+    #[arg(long, default_value_t = 0.004, value_parser = fraction)]
+    rate: f32,
+    /// The weight of the next position's target against this one's score: 0 learns scores, 1 results
+    #[arg(long, default_value_t = 0.7, value_parser = fraction)]
+    lambda: f32,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(clap::Args)]
+struct Tune {
+    /// Pairs of games
+    #[arg(long, default_value_t = 10_000)]
+    pairs: u64,
+    /// Nodes a move
+    #[arg(long, default_value_t = 5000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Constants to start from, as an earlier run printed them
+    #[arg(long, value_name = "NAME=VALUE,…", default_value = "")]
+    from: String,
+    /// The network that plays [default: the built-in one]
+    #[arg(long)]
+    network: Option<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(clap::Args)]
+struct Openings {
+    /// How many
+    #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    count: u32,
+    /// Starts where one side expects 65% to 80%, not level ones
+    #[arg(long)]
+    unbalanced: bool,
+    /// The most random plies before the captures that they lead to; the fewest is half of it
+    #[arg(long, default_value_t = 10, value_parser = value_parser!(u8).range(1..=60))]
+    plies: u8,
+    /// Nodes of the search that judges a start
+    #[arg(long, default_value_t = 30_000)]
+    nodes: u64,
+    /// The network that judges [default: the built-in one]
+    #[arg(long)]
+    network: Option<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("it must be a number from 0 to 1")
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    match args.step {
+        Step::Play(args) => thread_pool(args.shared.threads)?.install(|| play(args)),
+        Step::Fit(args) => thread_pool(args.shared.threads)?.install(|| fit(args)),
+        Step::Tune(args) => thread_pool(args.shared.threads)?.install(|| tune(&args)),
+        Step::Openings(args) => thread_pool(args.shared.threads)?.install(|| openings(&args)),
+    }
+}
+
+fn play(args: Play) -> Outcome {
+    let (variant, seed) = (args.shared.single_board()?, args.shared.seed);
+    let mut setup = args.shared.setup(args.network.as_ref())?;
+    if args.untrained {
+        setup.network = Arc::new(untrained_network(variant, seed));
+    }
+    setup.tables = args.tables.map(|folder| open_tables(Some(&folder)));
+    let run = selfplay::Run {
+        variant,
+        setup,
+        games: args.games,
+        nodes: args.nodes,
+        seed,
+        shard: args.shard,
+        folder: args.dir,
+    };
+    let (bar, stop, started) = (progress::bar(0, "games"), interrupt::catch(), Instant::now());
+    let positions = run.play(&bar, stop)?;
+    let saved = bar.position();
+    bar.finish_and_clear();
+    writeln!(io::stdout(), "{} games saved; {positions} new positions in {:.0?}", saved, started.elapsed())?;
+    Ok(ExitCode::from(if stop.load(Relaxed) { interrupt::EXIT_STATUS } else { 0 }))
+}
+
+fn fit(args: Fit) -> Outcome {
+    let Fit { data, out, from: start, epochs, rate, lambda, shared } = args;
+    let plan =
+        fit::Plan { variant: shared.single_board()?, data, start, epochs, rate, lambda, seed: shared.seed };
+    files::check_writable(&out)?;
+    let bar = progress::bar(0, "positions");
+    let on_epoch = |epoch: &fit::Epoch| {
+        let fit::Epoch { number, positions, training_error, validation_error } = epoch;
+        bar.suspend(|| note(format_args!("epoch {number}: {positions} positions, error {training_error:.6}, validation {validation_error:.6}")));
+    };
+    let network = plan.fit(&bar, interrupt::catch(), &on_epoch)?;
+    bar.finish_and_clear();
+    let Some(network) = network else { return Ok(ExitCode::from(interrupt::EXIT_STATUS)) };
+    files::write_atomically(&out, &network.to_bytes())?;
+    let scale = network.calibration;
+    writeln!(
+        io::stdout(),
+        "wrote {}: a man is {} units; half the games are won at {}, spread {}",
+        out.display(),
+        scale.man,
+        scale.even_odds,
+        scale.spread
+    )?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn tune(args: &Tune) -> Outcome {
+    let (variant, seed) = (args.shared.single_board()?, args.shared.seed);
+    let mut setup = args.shared.setup(args.network.as_ref())?;
+    setup.params = setup.params.with_changes(&args.from).map_err(Usage)?;
+    let count = args.pairs.clamp(1, 2000) as usize;
+    let suite = Suite {
+        variant,
+        setup: setup.clone(),
+        balance: Balance::Unbalanced,
+        count,
+        plies: 6..=14,
+        nodes: 3000,
+        seed,
+    };
+    let openings: Vec<Position> = suite.generate(&progress::bar(count as u64, "openings"))?;
+    let tuning = tune::Tuning { setup, openings, pairs: args.pairs, nodes: args.nodes, seed };
+    let mut params = tuning.run(&progress::bar(args.pairs, "pairs"), interrupt::catch())?;
+    let named =
+        Params::KNOBS.iter().zip(params.values_mut()).map(|(knob, value)| format!("{}={value}", knob.name));
+    writeln!(io::stdout(), "{}", named.collect::<Vec<_>>().join(","))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn openings(args: &Openings) -> Outcome {
+    let plies = usize::from(args.plies);
+    let suite = Suite {
+        variant: args.shared.game.variant,
+        setup: args.shared.setup(args.network.as_ref())?,
+        balance: if args.unbalanced { Balance::Unbalanced } else { Balance::Balanced },
+        count: args.count as usize,
+        plies: plies.div_ceil(2)..=plies,
+        nodes: args.nodes,
+        seed: args.shared.seed,
+    };
+    let mut out = io::stdout().lock();
+    for position in suite.generate(&progress::bar(args.count.into(), "openings"))? {
+        writeln!(out, "{position}")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

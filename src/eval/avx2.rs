@@ -1,0 +1,120 @@
+//! The network's arithmetic in AVX2. It mirrors the portable code in `kernel.rs` step by step.
+
+#[allow(clippy::wildcard_imports)]
+use std::arch::x86_64::*;
+
+use bytemuck::{cast, cast_mut, cast_ref};
+
+use super::features::Changes;
+use super::network::{
+    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
+    SQUARE_SHIFT, SUM_ONE, WIDTH,
+};
+
+type Sums = [__m256i; WIDTH / 16];
+type FirstLayer = [__m256i; FIRST / 8];
+type SecondLayer = [__m256i; SECOND / 8];
+
+#[target_feature(enable = "avx2")]
+pub(super) fn run(sums: &mut Row, rows: &[Row], changes: &Changes, head: &Head) -> i32 {
+    let sums: &mut Sums = cast_mut(sums);
+    update(sums, rows, changes);
+    output(&second_layer(first_layer(&products(sums), head), head), head)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn update(sums: &mut Sums, rows: &[Row], changes: &Changes) {
+    let mut registers = *sums;
+    for &input in changes.added.as_slice() {
+        let row: &Sums = cast_ref(&rows[usize::from(input)]);
+        for index in 0..registers.len() {
+            registers[index] = _mm256_add_epi16(registers[index], row[index]);
+        }
+    }
+    for &input in changes.removed.as_slice() {
+        let row: &Sums = cast_ref(&rows[usize::from(input)]);
+        for index in 0..registers.len() {
+            registers[index] = _mm256_sub_epi16(registers[index], row[index]);
+        }
+    }
+    *sums = registers;
+}
+
+/// The products as bytes, four to a word.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn products(sums: &Sums) -> [i32; PRODUCTS / 4] {
+    let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(SUM_ONE));
+    // Only one factor is clipped from below: packing turns a negative product into zero.
+    let product = |index: usize| {
+        let left = _mm256_min_epi16(_mm256_max_epi16(sums[index], zero), one);
+        let right = _mm256_min_epi16(sums[index + PRODUCTS / 16], one);
+        _mm256_mulhi_epi16(_mm256_slli_epi16::<{ 16 - PRODUCT_SHIFT as i32 }>(left), right)
+    };
+    let mut packed = [zero; PRODUCTS / 32];
+    for (index, bytes) in packed.iter_mut().enumerate() {
+        // Packing interleaves the halves of its operands; the permutation puts them back in order.
+        *bytes = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi16(
+            product(2 * index),
+            product(2 * index + 1),
+        ));
+    }
+    cast(packed)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn first_layer(products: &[i32; PRODUCTS / 4], head: &Head) -> FirstLayer {
+    let weights: &[FirstLayer; PRODUCTS / 4] = cast_ref(&head.first);
+    let ones = _mm256_set1_epi16(1);
+    let mut sums: FirstLayer = cast(head.first_bias);
+    // Broadcasting from memory is a plain load; from registers it would compete with the multiplies.
+    for (&four, weights) in std::hint::black_box(products).iter().zip(weights) {
+        let four = _mm256_set1_epi32(four);
+        for (sum, &weights) in sums.iter_mut().zip(weights) {
+            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_maddubs_epi16(four, weights), ones));
+        }
+    }
+    sums
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn clip(values: __m256i) -> __m256i {
+    _mm256_min_epi32(_mm256_max_epi32(values, _mm256_setzero_si256()), _mm256_set1_epi32(ACTIVATION_ONE))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn second_layer(mut first: FirstLayer, head: &Head) -> SecondLayer {
+    for values in &mut first {
+        let plain = clip(_mm256_srai_epi32::<FIRST_SHIFT>(*values));
+        let squared = _mm256_srli_epi32::<SQUARE_SHIFT>(_mm256_madd_epi16(plain, plain));
+        *values = _mm256_or_si256(plain, _mm256_slli_epi32::<16>(squared));
+    }
+    let pairs: &[i32; FIRST] = std::hint::black_box(cast_ref(&first));
+    let weights: &[SecondLayer; FIRST] = cast_ref(&head.second);
+    let mut sums: SecondLayer = cast(head.second_bias);
+    for (&pair, weights) in pairs.iter().zip(weights) {
+        let pair = _mm256_set1_epi32(pair);
+        for (sum, &weights) in sums.iter_mut().zip(weights) {
+            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pair, weights));
+        }
+    }
+    sums
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn output(second: &SecondLayer, head: &Head) -> i32 {
+    let weights: &SecondLayer = cast_ref(&head.output);
+    let mut total = _mm256_setzero_si256();
+    for (&sum, &weights) in second.iter().zip(weights) {
+        total = _mm256_add_epi32(
+            total,
+            _mm256_mullo_epi32(clip(_mm256_srai_epi32::<SECOND_SHIFT>(sum)), weights),
+        );
+    }
+    cast::<_, [i32; 8]>(total).into_iter().fold(head.output_bias[0], i32::wrapping_add)
+}

@@ -1,0 +1,95 @@
+//! The static evaluation: a small quantised network.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod calibration;
+mod classic;
+pub(crate) mod features;
+mod kernel;
+pub(crate) mod network;
+
+use bytemuck::Zeroable;
+
+pub(crate) use calibration::Calibration;
+pub(crate) use kernel::Kernel;
+pub(crate) use network::Network;
+
+use crate::rules::{Board, Color};
+use features::Changes;
+use network::Row;
+
+/// Scores are the log-odds of the expected result, times this.
+pub(crate) const UNITS_PER_LOGIT: i32 = 100;
+/// No static score is larger.
+pub(crate) const MAX_SCORE: i32 = 5000;
+
+/// Scores positions one after another, paying only for the squares that differ.
+///
+/// It keeps the first layer's sums for the last position scored with each side to move. A search
+/// scores near relatives in turn, so that is as cheap as a stack of sums and needs no undoing.
+pub(crate) struct Evaluator<'a, B> {
+    network: &'a Network,
+    kernel: Kernel,
+    last: [(B, Row); 2],
+    changes: Changes,
+}
+
+impl<'a, B: Board> Evaluator<'a, B> {
+    pub fn new(network: &'a Network, kernel: Kernel) -> Self {
+        debug_assert_eq!(network.variant, B::SPEC.variant);
+        let last = [Color::White, Color::Black].map(|side| (B::empty(side), network.bias));
+        Evaluator { network, kernel, last, changes: Changes::zeroed() }
+    }
+
+    /// The score for the side to move, who should have no capture.
+    #[inline]
+    pub fn evaluate(&mut self, board: &B) -> i32 {
+        if self.network.classic {
+            return classic::evaluate(board);
+        }
+        let (last, sums) = &mut self.last[board.side() as usize];
+        self.changes.between(last, board);
+        *last = *board;
+        let head = &self.network.heads[features::head_of(board)];
+        let output = self.kernel.run(sums, &self.network.rows, &self.changes, head);
+        (output / (network::OUTPUT_ONE / UNITS_PER_LOGIT)).clamp(-MAX_SCORE, MAX_SCORE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{Variant, movegen, with_variant};
+
+    fn compare_paths<B: Board>(network: &Network) {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut running = Evaluator::<B>::new(network, Kernel::detect());
+        let mut scores = std::collections::BTreeSet::new();
+        let mut board = B::start();
+        for _ in 0..5000 {
+            let fresh = Evaluator::<B>::new(network, Kernel::PORTABLE).evaluate(&board);
+            assert_eq!(running.evaluate(&board), fresh, "{board:?}");
+            scores.insert(fresh);
+            board = random.choice(movegen::legal_moves(&board)).map_or_else(B::start, |mv| board.play(mv));
+        }
+        assert!(scores.len() > 10, "the network is nearly constant");
+    }
+
+    #[test]
+    fn updated_vector_scores_equal_fresh_portable_ones() {
+        for &variant in Variant::ALL {
+            with_variant!(variant, B => compare_paths::<B>(&Network::built_in(variant)));
+        }
+    }
+
+    #[test]
+    fn the_paths_agree_on_extreme_weights_too() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut network = Network::zeroed(Variant::Russian);
+        random.fill(bytemuck::cast_slice_mut(&mut network.rows));
+        random.fill(bytemuck::cast_slice_mut(&mut network.heads));
+        network.heads.iter_mut().for_each(|head| head.output = head.output.map(|weight| weight / 256));
+        network.heads.iter_mut().for_each(|head| head.output_bias[0] = 0);
+        with_variant!(Variant::Russian, B => compare_paths::<B>(&network));
+    }
+}

@@ -1,0 +1,63 @@
+//! How much of the clock one move may take.
+
+use std::time::Duration;
+
+use super::{Clock, Limits, Params};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Budget {
+    /// An ordinary move starts no iteration after this.
+    target: Option<Duration>,
+    /// The search is cut off here, even in an iteration.
+    pub deadline: Option<Duration>,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits, params: &Params) -> Budget {
+        let shares = limits.clock.map(|clock| shares(clock, limits.overhead, params));
+        let deadline = shares.map(|(_, most)| most).into_iter().chain(limits.move_time).min();
+        Budget { target: shares.map(|(target, _)| target), deadline }
+    }
+
+    /// Whether to stop between iterations. `effort` is the share of the nodes that went into the
+    /// best move: the more its rivals took to refute, the more likely one of them is better.
+    pub fn is_spent(&self, elapsed: Duration, effort: f64, params: &Params) -> bool {
+        let scale = 1.0 + f64::from(params.effort_weight) / 100.0 * (0.6 - effort);
+        self.target.is_some_and(|target| elapsed.as_secs_f64() >= target.as_secs_f64() * scale)
+    }
+}
+
+/// The target and the deadline.
+fn shares(clock: Clock, overhead: Duration, params: &Params) -> (Duration, Duration) {
+    let available = clock.remaining.saturating_sub(overhead);
+    // Without an increment the clock must last however long the game goes on.
+    let expected = params.moves_ahead as u32 * if clock.increment.is_zero() { 2 } else { 1 };
+    let moves = clock.moves_to_go.map_or(expected, |moves| moves.clamp(1, expected) + 1);
+    let target = (available / moves).saturating_add(clock.increment / 2);
+    let most = available / 5 * if clock.moves_to_go == Some(1) { 4 } else { 3 };
+    (target.min(most), target.saturating_mul(4).min(most))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Variant;
+
+    #[test]
+    fn no_deadline_reaches_into_the_overhead() {
+        let millis = Duration::from_millis;
+        for remaining in [0, 1, 30, 31, 200, 60_000, u64::MAX] {
+            for increment in [0, 2, 100_000, u64::MAX] {
+                for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
+                    let clock =
+                        Clock { remaining: millis(remaining), increment: millis(increment), moves_to_go };
+                    let (target, deadline) = shares(clock, millis(30), &Params::of(Variant::Russian));
+                    assert!(
+                        target <= deadline && deadline <= millis(remaining.saturating_sub(30)),
+                        "{clock:?}"
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The scale of scores, for the side to move.
+//!
+//! From zero outwards: static scores, wins that the tables know without a distance, and wins in
+//! a known number of plies.
+
+use std::fmt;
+
+use crate::eval::Calibration;
+
+pub(crate) type Score = i32;
+
+pub(crate) const DRAW: Score = 0;
+/// The game is won now. A win `n` plies away scores `WIN - n`.
+pub(crate) const WIN: Score = 32_000;
+pub(crate) const INFINITE: Score = WIN + 1;
+/// Scores from here up are wins with a distance.
+pub(crate) const COUNTED_WIN: Score = WIN - 2000;
+/// A win from the tables at the root. One found `n` plies into the search scores `TABLE_WIN - n`.
+pub(crate) const TABLE_WIN: Score = 20_000;
+/// Scores from here up are certain wins.
+pub(crate) const CERTAIN_WIN: Score = TABLE_WIN - 2000;
+
+#[inline(always)]
+pub(crate) const fn win_in(plies: usize) -> Score {
+    WIN - plies as Score
+}
+
+#[inline(always)]
+pub(crate) const fn is_certain(score: Score) -> bool {
+    score.abs() >= CERTAIN_WIN
+}
+
+/// Counts a certain result from `plies` further up the tree, or further down if that is negative.
+#[inline(always)]
+pub(crate) const fn moved_up(score: Score, plies: i32) -> Score {
+    if is_certain(score) { score - score.signum() * plies } else { score }
+}
+
+/// A score as people read it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    /// In hundredths of a man. A table win without a distance is a little under 90 men.
+    Hundredths(i32),
+    /// The game ends after this many plies; positive for a win.
+    Ends(i32),
+}
+
+impl Verdict {
+    const TABLE_WIN: i32 = 9000;
+    const LARGEST_ESTIMATE: i32 = 5000;
+
+    pub fn new(score: Score, calibration: &Calibration) -> Verdict {
+        match score.abs() {
+            size @ COUNTED_WIN.. => Verdict::Ends(score.signum() * (WIN - size)),
+            size @ CERTAIN_WIN.. => {
+                Verdict::Hundredths(score.signum() * (size - TABLE_WIN + Self::TABLE_WIN))
+            }
+            _ => Verdict::Hundredths(
+                calibration.hundredths(score).clamp(-Self::LARGEST_ESTIMATE, Self::LARGEST_ESTIMATE),
+            ),
+        }
+    }
+
+    /// The moves that the side to move still makes, negative if it loses.
+    pub fn moves_to_end(plies: i32) -> i32 {
+        plies.signum() * ((plies.abs() + 1) / 2)
+    }
+
+    /// The same score for the other side.
+    pub fn negated(self) -> Verdict {
+        match self {
+            Verdict::Hundredths(value) => Verdict::Hundredths(-value),
+            Verdict::Ends(plies) => Verdict::Ends(-plies),
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let word = |value: i32| if value > 0 { "win" } else { "loss" };
+        f.pad(&match *self {
+            Verdict::Hundredths(value) if value.abs() > Self::LARGEST_ESTIMATE => word(value).to_owned(),
+            Verdict::Hundredths(value) => format!("{:+.2}", f64::from(value) / 100.0),
+            Verdict::Ends(plies) => format!("{} in {}", word(plies), Self::moves_to_end(plies).abs()),
+        })
+    }
+}

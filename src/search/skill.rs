@@ -1,0 +1,50 @@
+//! Playing below full strength.
+//!
+//! A weaker level errs as people do. It looks less far ahead and counts every forced capture as a
+//! move, so it misses long shots but not a piece left hanging; and it misjudges quiet positions a
+//! little, each always in the same way. It never picks a move that it sees to be worse.
+
+use super::score::Score;
+use super::{MAX_DEPTH, Params};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Skill {
+    level: u32,
+    /// Varies the misjudgements, so that games at one level differ.
+    seed: u64,
+}
+
+impl Skill {
+    pub const MAX_LEVEL: u32 = 20;
+    pub const FULL: Skill = Skill { level: Skill::MAX_LEVEL, seed: 0 };
+
+    pub fn new(level: u32, seed: u64) -> Skill {
+        Skill { level: level.min(Skill::MAX_LEVEL), seed }
+    }
+
+    #[inline(always)]
+    pub fn is_full(self) -> bool {
+        self.level == Skill::MAX_LEVEL
+    }
+
+    pub(super) fn max_depth(self) -> u32 {
+        if self.is_full() { MAX_DEPTH } else { 1 + self.level / 3 + self.level * self.level / 50 }
+    }
+
+    /// Takes away the extensions that find long forcing lines.
+    pub(super) fn restrict(self, params: Params) -> Params {
+        if self.is_full() {
+            params
+        } else {
+            Params { single_reply: 0, threat_ply: 0, sacrifice_margin: 0, ..params }
+        }
+    }
+
+    /// The error in the static score of the position with this key.
+    #[inline]
+    pub(super) fn misjudgement(self, key: u64) -> Score {
+        let below = (Skill::MAX_LEVEL - self.level) as Score;
+        let size = below * below + 5 * below;
+        fastrand::Rng::with_seed(key ^ self.seed).i32(-size..=size)
+    }
+}

@@ -1,0 +1,85 @@
+//! Opening suites: random lines that the search finds to be as balanced as asked.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use crate::rules::{Game, Position, Rules, Variant};
+use crate::search::score::Score;
+use crate::search::{Limits, Searcher, Setup};
+
+/// Lines are tried this many at a time, so that the result does not depend on the threads.
+const ROUND: u64 = 256;
+/// The search gives up after this many rounds in a row without a new opening.
+const PATIENCE: u32 = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Balance {
+    Balanced,
+    Unbalanced,
+}
+
+impl Balance {
+    /// The size of the score: an expected result up to 56%, or from 65% to 80%.
+    fn range(self) -> RangeInclusive<Score> {
+        match self {
+            Balance::Balanced => 0..=25,
+            Balance::Unbalanced => 60..=140,
+        }
+    }
+}
+
+pub(crate) struct Suite {
+    pub variant: Variant,
+    pub setup: Setup,
+    pub balance: Balance,
+    pub count: usize,
+    pub plies: RangeInclusive<usize>,
+    pub nodes: u64,
+    pub seed: u64,
+}
+
+impl Suite {
+    /// Distinct positions, made on the current rayon pool.
+    pub fn generate(&self, bar: &ProgressBar) -> Result<Vec<Position>> {
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        let (mut round, mut fruitless) = (0, 0);
+        while found.len() < self.count {
+            ensure!(fruitless < PATIENCE, "found only {} such openings; allow more plies", found.len());
+            let numbers = (round * ROUND..(round + 1) * ROUND).into_par_iter();
+            let tried: Vec<_> = numbers.map(|number| self.try_line(number)).collect::<Result<_>>()?;
+            let before = found.len();
+            found.extend(tried.into_iter().flatten().filter(|position| seen.insert(position.key())));
+            (round, fruitless) = (round + 1, if found.len() == before { fruitless + 1 } else { 0 });
+            bar.set_position(found.len().min(self.count) as u64);
+        }
+        found.truncate(self.count);
+        Ok(found)
+    }
+
+    /// Plays random moves that do not plainly lose, until the position is quiet and deep enough.
+    fn try_line(&self, number: u64) -> Result<Option<Position>> {
+        let mut random = super::random_for(self.seed, number);
+        let mut searcher = Searcher::new(1)?;
+        let mut game = Game::new(Position::start(self.variant), Rules::default());
+        let (plies, range) = (random.usize(self.plies.clone()), self.balance.range());
+        let every_move = Setup { lines: usize::MAX, ..self.setup.clone() };
+        while game.moves().len() < plies || game.position().has_capture() {
+            let mut lines = searcher.think(&every_move, &game, &Limits::depth(1)).lines;
+            lines.retain(|line| line.score > -range.end() - 30);
+            let Some(line) = random.choice(lines).filter(|_| game.outcome().is_none()) else {
+                return Ok(None);
+            };
+            game.play(&line.moves[0]);
+        }
+        // A short search first, which turns most lines down cheaply.
+        let fits = [self.nodes / 30, self.nodes].into_iter().all(|nodes| {
+            let report = searcher.think(&self.setup, &game, &Limits::nodes(nodes));
+            report.lines.first().is_some_and(|line| range.contains(&line.score.abs()))
+        });
+        Ok((fits && game.outcome().is_none()).then_some(*game.position()))
+    }
+}

@@ -1,0 +1,111 @@
+//! Between the trainer's floating-point weights and the engine's integers.
+
+use super::model::{FloatHead, Model};
+use crate::eval::network::{
+    ACTIVATION_ONE, FIRST, FIRST_WEIGHT_ONE, Head, OUTPUT_ONE, PRODUCT_ONE, PRODUCTS, SECOND, SQUARE_SHIFT,
+    SUM_ONE, WEIGHT_ONE,
+};
+use crate::eval::{Network, features};
+use crate::rules::Variant;
+
+/// An integer weight that a floating-point one corresponds to.
+trait Quantised: Copy + Into<f64> {
+    /// Saturates.
+    fn rounded(value: f32) -> Self;
+}
+
+macro_rules! quantised {
+    ($($integer:ty),*) => {$(
+        impl Quantised for $integer {
+            fn rounded(value: f32) -> Self {
+                value.round() as $integer
+            }
+        }
+    )*};
+}
+
+quantised!(i8, i16, i32);
+
+#[derive(Clone, Copy)]
+enum Towards {
+    Integers,
+    Floats,
+}
+
+impl Towards {
+    /// Copies one weight; `one` is the integer that stands for 1.
+    fn copy<Q: Quantised>(self, float: &mut f32, integer: &mut Q, one: f32) {
+        match self {
+            Towards::Integers => *integer = Q::rounded(*float * one),
+            Towards::Floats => *float = (*integer).into() as f32 / one,
+        }
+    }
+
+    fn copy_all(self, model: &mut Model, network: &mut Network) {
+        for (floats, integers) in
+            model.rows.iter_mut().zip(network.rows.iter_mut().chain([&mut network.bias]))
+        {
+            floats
+                .0
+                .iter_mut()
+                .zip(&mut integers.0)
+                .for_each(|(float, integer)| self.copy(float, integer, SUM_ONE.into()));
+        }
+        model
+            .heads
+            .iter_mut()
+            .zip(&mut network.heads)
+            .for_each(|(floats, integers)| self.copy_head(floats, integers));
+    }
+
+    fn copy_head(self, floats: &mut FloatHead, head: &mut Head) {
+        let (weight_one, output_one) = (WEIGHT_ONE as f32, OUTPUT_ONE as f32);
+        // The square of a full activation falls a little short of one, which its weight makes up.
+        let squared_one = weight_one * (1 << SQUARE_SHIFT) as f32 / ACTIVATION_ONE as f32;
+        for unit in 0..FIRST {
+            for input in 0..PRODUCTS {
+                self.copy(
+                    &mut floats.first[unit][input],
+                    &mut head.first[input / 4][unit][input % 4],
+                    FIRST_WEIGHT_ONE as f32,
+                );
+            }
+            self.copy(
+                &mut floats.first_bias[unit],
+                &mut head.first_bias[unit],
+                (PRODUCT_ONE * FIRST_WEIGHT_ONE) as f32,
+            );
+            for output in 0..SECOND {
+                self.copy(&mut floats.second[unit][output], &mut head.second[unit][output][0], weight_one);
+                self.copy(
+                    &mut floats.second[unit + FIRST][output],
+                    &mut head.second[unit][output][1],
+                    squared_one,
+                );
+            }
+        }
+        for unit in 0..SECOND {
+            self.copy(&mut floats.second_bias[unit], &mut head.second_bias[unit], output_one);
+            self.copy(&mut floats.output[unit], &mut head.output[unit], weight_one);
+        }
+        self.copy(&mut floats.output_bias[0], &mut head.output_bias[0], output_one);
+    }
+}
+
+pub(super) fn to_network(model: &Model, variant: Variant) -> Network {
+    let mut network = Network::zeroed(variant);
+    Towards::Integers.copy_all(&mut model.clone(), &mut network);
+    network
+}
+
+pub(super) fn to_model(mut network: Network) -> Model {
+    let mut model = Model::zeroed(network.rows.len());
+    Towards::Floats.copy_all(&mut model, &mut network);
+    model
+}
+
+/// A network of random weights, for the first games of a variant.
+pub(crate) fn untrained_network(variant: Variant, seed: u64) -> Network {
+    let model = Model::random(features::input_count(variant.spec()), &mut fastrand::Rng::with_seed(seed));
+    to_network(&model, variant)
+}

@@ -1,0 +1,149 @@
+//! From recorded games to the positions and targets that the trainer learns.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::records::{Chunk, EXTENSION, Record};
+use super::sigmoid;
+use crate::eval::{UNITS_PER_LOGIT, features};
+use crate::rules::{Board, Color, movegen};
+
+/// One game in this many is kept out of training. Whole games, as their positions are alike.
+const VALIDATION_SHARE: usize = 50;
+/// Held-out positions kept whole, for calibration.
+const MAX_PROBES: usize = 50_000;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    start: usize,
+    len: u8,
+    pub head: u8,
+    /// The expected result for the side to move, from 0 to 1.
+    pub target: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Samples {
+    pub list: Vec<Sample>,
+    inputs: Vec<u16>,
+}
+
+impl Samples {
+    #[inline(always)]
+    pub fn inputs(&self, sample: &Sample) -> &[u16] {
+        &self.inputs[sample.start..][..usize::from(sample.len)]
+    }
+
+    fn push(&mut self, inputs: &[u16], head: u8, target: f32) {
+        self.list.push(Sample { start: self.inputs.len(), len: inputs.len() as u8, head, target });
+        self.inputs.extend_from_slice(inputs);
+    }
+
+    /// The samples in a random order, laid out so that reading them in turn misses no cache.
+    pub fn shuffled(mut self, random: &mut fastrand::Rng) -> Samples {
+        random.shuffle(&mut self.list);
+        let mut laid_out = Samples::default();
+        for sample in &self.list {
+            laid_out.push(self.inputs(sample), sample.head, sample.target);
+        }
+        laid_out
+    }
+}
+
+/// A held-out position with its search score, and the points that the side to move went on to get.
+pub(super) struct Probe<B> {
+    pub board: B,
+    pub score: i32,
+    pub points: u8,
+}
+
+pub(super) struct Data<B> {
+    pub training: Samples,
+    pub validation: Samples,
+    pub probes: Vec<Probe<B>>,
+    seen: HashSet<u64>,
+    games: usize,
+}
+
+impl<B: Board> Data<B> {
+    /// Reads files and folders of games. Of equal positions the first is kept.
+    pub fn load(paths: &[PathBuf], lambda: f32) -> Result<Data<B>> {
+        let (training, validation) = Default::default();
+        let mut data = Data { training, validation, probes: Vec::new(), seen: HashSet::new(), games: 0 };
+        for path in paths {
+            for file in files_in(path).with_context(|| format!("cannot read {}", path.display()))? {
+                let (chunk, variant) = (Chunk::load(&file)?, B::SPEC.variant);
+                ensure!(
+                    chunk.variant == variant,
+                    "{} holds {} games, not {variant}",
+                    file.display(),
+                    chunk.variant
+                );
+                for (index, game) in chunk.games.iter().enumerate() {
+                    let boards = replay(game).with_context(|| {
+                        format!("{}: game {} has an illegal move", file.display(), index + 1)
+                    })?;
+                    data.add(game, &boards, lambda);
+                }
+            }
+        }
+        ensure!(
+            !data.training.list.is_empty() && !data.validation.list.is_empty(),
+            "there are too few games to train on"
+        );
+        Ok(data)
+    }
+
+    /// A target blends a position's own score with the target of the next one, which weighs
+    /// `lambda`. So it looks further than the search did, with less noise than the result alone.
+    fn add(&mut self, game: &Record, boards: &[B], lambda: f32) {
+        let held_out = self.games.is_multiple_of(VALIDATION_SHARE);
+        self.games += 1;
+        let mut for_white = Some(f32::from(game.white_points) / 2.0);
+        let mut result_follows = true;
+        for (ply, board) in game.plies.iter().zip(boards).rev() {
+            let own = |value: f32| if board.side() == Color::White { value } else { 1.0 - value };
+            if ply.is_random() {
+                (for_white, result_follows) = (None, false);
+            }
+            let Some(score) = ply.score() else { continue };
+            let estimate = sigmoid(score as f32 / UNITS_PER_LOGIT as f32);
+            let target = for_white.map_or(estimate, |later| lambda * own(later) + (1.0 - lambda) * estimate);
+            for_white = Some(own(target));
+            if movegen::has_capture(board) || !self.seen.insert(board.key()) {
+                continue;
+            }
+            let samples = if held_out { &mut self.validation } else { &mut self.training };
+            samples.push(features::active(board).as_slice(), features::head_of(board) as u8, target);
+            if held_out && result_follows && self.probes.len() < MAX_PROBES {
+                let points =
+                    if board.side() == Color::White { game.white_points } else { 2 - game.white_points };
+                self.probes.push(Probe { board: *board, score, points });
+            }
+        }
+    }
+}
+
+/// The position before each ply.
+fn replay<B: Board>(game: &Record) -> Option<Vec<B>> {
+    let (mut board, mut legal) = (B::start(), Vec::new());
+    let step = |ply: &super::records::Ply| {
+        legal.clear();
+        movegen::generate(&board, &mut legal);
+        let next = board.play(ply.find_move::<B>(&legal)?);
+        Some(std::mem::replace(&mut board, next))
+    };
+    game.plies.iter().map(step).collect()
+}
+
+fn files_in(path: &Path) -> std::io::Result<Vec<PathBuf>> {
+    if !path.metadata()?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
+    files.sort();
+    Ok(files)
+}

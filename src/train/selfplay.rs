@@ -1,0 +1,207 @@
+//! Games of the engine against itself, in files that a later run picks up from.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use super::records::{Chunk, EXTENSION, Ply, Record};
+use crate::rules::{Color, Game, Move, Position, Rules, Variant, movegen, with_board};
+use crate::search::score::{DRAW, Score, TABLE_WIN};
+use crate::search::{Limits, Searcher, Setup};
+use crate::support::files::write_atomically;
+use crate::support::shard::Shard;
+use crate::tables::Wdl;
+
+/// The unit of work that is saved, resumed and shared among shards.
+pub(crate) const GAMES_PER_FILE: u64 = 500;
+const MAX_PLIES: usize = 300;
+/// The random moves that open a game.
+const OPENING_PLIES: std::ops::RangeInclusive<usize> = 2..=16;
+/// A random opening move is tried again if it leaves a score worse than this.
+const OPENING_TOLERANCE: Score = 130;
+/// One move in this many is random later on, so that the network meets lopsided positions too.
+const EXPLORATION: u32 = 40;
+/// A game ends once the score has been beyond `DECIDED`, or within `LEVEL` with kings on both
+/// sides, for this many plies.
+const STREAK: u32 = 6;
+const DECIDED: Score = 650;
+const LEVEL: Score = 20;
+/// Random plies played on inside the tables: each is an exact label at no cost.
+const TABLE_PLIES: u32 = 6;
+
+pub(crate) struct Run {
+    pub variant: Variant,
+    pub setup: Setup,
+    pub games: u64,
+    pub nodes: u64,
+    pub seed: u64,
+    pub shard: Shard,
+    pub folder: PathBuf,
+}
+
+impl Run {
+    /// Plays the files that are missing, on the current rayon pool, and gives the number of
+    /// positions played. Once `stop` is set it drops the files in progress.
+    pub fn play(&self, bar: &ProgressBar, stop: &AtomicBool) -> Result<u64> {
+        std::fs::create_dir_all(&self.folder)
+            .with_context(|| format!("cannot create {}", self.folder.display()))?;
+        let files = (0..self.games.div_ceil(GAMES_PER_FILE)).filter(|&file| self.shard.owns(file));
+        bar.set_length(files.clone().map(|file| self.games_in(file).count() as u64).sum());
+        let positions = AtomicU64::new(0);
+        let settings = self.settings();
+        files.take_while(|_| !stop.load(Relaxed)).par_bridge().try_for_each(|file| -> Result<()> {
+            let path = self.folder.join(format!("{}-{}-{file:06}.{EXTENSION}", self.variant, self.seed));
+            let mut chunk = self.resume(&path, &settings)?;
+            bar.inc(chunk.games.len() as u64);
+            let saved = chunk.games.len();
+            for number in self.games_in(file).skip(saved).take_while(|_| !stop.load(Relaxed)) {
+                let record = Player::new(self, number)?.play();
+                positions.fetch_add(record.plies.len() as u64, Relaxed);
+                chunk.games.push(record);
+                bar.inc(1);
+            }
+            if chunk.games.len() > saved { write_atomically(&path, &chunk.to_bytes()) } else { Ok(()) }
+        })?;
+        Ok(positions.into_inner())
+    }
+
+    fn games_in(&self, file: u64) -> std::ops::Range<u64> {
+        file * GAMES_PER_FILE..((file + 1) * GAMES_PER_FILE).min(self.games)
+    }
+
+    fn settings(&self) -> String {
+        let network = self.setup.network.to_bytes();
+        let network = crc32fast::hash(&network[..network.len() - 4]);
+        let pieces = self.setup.tables.as_ref().map_or(0, |tables| tables.max_pieces(self.variant));
+        format!("{} nodes, network {network:08x}, tables of {pieces} pieces", self.nodes)
+    }
+
+    fn resume(&self, path: &Path, settings: &str) -> Result<Chunk> {
+        if !path.exists() {
+            return Ok(Chunk { variant: self.variant, settings: settings.to_owned(), games: Vec::new() });
+        }
+        let chunk = Chunk::load(path)?;
+        ensure!(
+            chunk.settings == settings,
+            "{} was played with {:?}, not {settings:?}; choose another folder or seed",
+            path.display(),
+            chunk.settings
+        );
+        Ok(chunk)
+    }
+}
+
+/// Plays one game. It starts from an empty hash table, so a game depends on its number alone.
+struct Player<'a> {
+    run: &'a Run,
+    random: Rng,
+    searcher: Searcher,
+    game: Game,
+    plies: Vec<Ply>,
+    streak: u32,
+    table_plies: u32,
+}
+
+impl<'a> Player<'a> {
+    fn new(run: &'a Run, number: u64) -> Result<Self> {
+        let (random, game) =
+            (super::random_for(run.seed, number), Game::new(Position::start(run.variant), Rules::default()));
+        Ok(Player {
+            run,
+            random,
+            searcher: Searcher::new(1)?,
+            game,
+            plies: Vec::new(),
+            streak: 0,
+            table_plies: 0,
+        })
+    }
+
+    fn play(mut self) -> Record {
+        let opening = self.random.usize(OPENING_PLIES);
+        let winner = loop {
+            if let Some(outcome) = self.game.outcome() {
+                break outcome.winner();
+            }
+            let side = self.game.position().side();
+            let (mv, random, score) =
+                if self.plies.len() < opening { self.opening_move() } else { self.next_move() };
+            let leader =
+                score.filter(|score| score.abs() > DECIDED).map(|score| if score > 0 { side } else { !side });
+            if !self.record(&mv, random, score)
+                || self.streak >= STREAK
+                || self.table_plies >= TABLE_PLIES
+                || self.plies.len() >= MAX_PLIES
+            {
+                break leader;
+            }
+        };
+        let white_points = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
+        Record { plies: self.plies, white_points }
+    }
+
+    fn random_move(&mut self) -> Move {
+        let moves = self.game.position().moves();
+        moves[self.random.usize(..moves.len())]
+    }
+
+    fn opening_move(&mut self) -> (Move, bool, Option<Score>) {
+        let mut mv = self.random_move();
+        for _ in 0..3 {
+            let limits = Limits { only: vec![mv], ..Limits::depth(2) };
+            if self.searcher.think(&self.run.setup, &self.game, &limits).lines[0].score > -OPENING_TOLERANCE {
+                break;
+            }
+            mv = self.random_move();
+        }
+        (mv, true, None)
+    }
+
+    fn next_move(&mut self) -> (Move, bool, Option<Score>) {
+        if let Some(score) = self.table_score() {
+            self.table_plies += 1;
+            return (self.random_move(), true, Some(score));
+        }
+        if let [only] = self.game.position().moves()[..] {
+            return (only, false, None);
+        }
+        let limits =
+            Limits { soft_nodes: Some(self.run.nodes), ..Limits::nodes(self.run.nodes.saturating_mul(8)) };
+        let report = self.searcher.think(&self.run.setup, &self.game, &limits);
+        let (best, score) = (report.lines[0].moves[0], report.lines[0].score);
+        let settled = score.abs() > DECIDED || score.abs() < LEVEL && self.both_have_kings();
+        self.streak = if settled { self.streak + 1 } else { 0 };
+        let mv = if self.random.u32(..EXPLORATION) == 0 { self.random_move() } else { best };
+        (mv, mv != best, Some(score))
+    }
+
+    fn table_score(&self) -> Option<Score> {
+        let (tables, (_, any)) = self.run.setup.tables.as_ref().zip(self.game.position().boards().next())?;
+        Some(match with_board!(any, board => tables.probe(board))? {
+            Wdl::Win => TABLE_WIN,
+            Wdl::Draw => DRAW,
+            Wdl::Loss => -TABLE_WIN,
+        })
+    }
+
+    fn both_have_kings(&self) -> bool {
+        self.game.position().boards().all(|(_, any)| {
+            let tops = with_board!(any, board => *crate::rules::Board::tops(board));
+            tops.own & tops.kings != 0 && tops.other & tops.kings != 0
+        })
+    }
+
+    /// Plays the move, unless the data format cannot name it.
+    fn record(&mut self, mv: &Move, random: bool, score: Option<Score>) -> bool {
+        let ply = self.game.position().boards().zip(mv.routes()).next().and_then(|((_, any), route)| {
+            with_board!(any, board => Ply::new(&movegen::legal_moves(board), movegen::move_of(board, route), random, score))
+        });
+        self.plies.extend(ply);
+        self.game.play(mv);
+        ply.is_some()
+    }
+}
