@@ -1,0 +1,95 @@
+//! Ending games before the rules do.
+
+use serde::Serialize;
+
+use super::client::Score;
+use super::settings::Setting;
+use crate::rules::{Color, Game};
+
+/// A draw once both engines have held the game level for some moves.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct DrawRule {
+    after_move: usize,
+    moves: usize,
+    score: i32,
+}
+
+impl DrawRule {
+    pub fn read(words: &[String]) -> Result<DrawRule, String> {
+        let mut rule = DrawRule { after_move: 30, moves: 8, score: 10 };
+        for word in words {
+            let setting = Setting::read(word)?;
+            match setting.key {
+                "movenumber" => rule.after_move = setting.number(0..=10_000)?,
+                "movecount" => rule.moves = setting.number(1..=10_000)?,
+                "score" => rule.score = setting.number(0..=100_000)?,
+                _ => return Err(setting.unknown("movenumber, movecount, score")),
+            }
+        }
+        Ok(rule)
+    }
+}
+
+/// A win once both engines have agreed on the winner for some moves.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct ResignRule {
+    moves: usize,
+    score: i32,
+}
+
+impl ResignRule {
+    pub fn read(words: &[String]) -> Result<ResignRule, String> {
+        let mut rule = ResignRule { moves: 4, score: 500 };
+        for word in words {
+            let setting = Setting::read(word)?;
+            match setting.key {
+                "movecount" => rule.moves = setting.number(1..=10_000)?,
+                "score" => rule.score = setting.number(1..=100_000)?,
+                _ => return Err(setting.unknown("movecount, score")),
+            }
+        }
+        Ok(rule)
+    }
+}
+
+pub(crate) struct Adjudication {
+    pub draw: Option<DrawRule>,
+    pub resign: Option<ResignRule>,
+    /// Moves by each side after the opening.
+    pub max_moves: usize,
+}
+
+impl Adjudication {
+    /// The winner, if any, and the reason. `scores` has an item for each ply after the opening.
+    pub(super) fn judge(
+        &self,
+        game: &Game,
+        scores: &[Option<Score>],
+    ) -> Option<(Option<Color>, &'static str)> {
+        let last_mover = !game.position().side();
+        // Whether the last moves' scores, seen by the side that has just moved, all pass a test.
+        let held = |moves: usize, passes: &dyn Fn(i32) -> bool| {
+            let mut recent = scores.iter().rev().take(2 * moves).zip([1, -1].into_iter().cycle());
+            scores.len() >= 2 * moves
+                && recent.all(|(score, sign)| score.is_some_and(|s| passes(s.centi() * sign)))
+        };
+        if let Some(rule) = self.resign {
+            for (winner, sign) in [(last_mover, 1), (!last_mover, -1)] {
+                if held(rule.moves, &|score| score * sign >= rule.score) {
+                    return Some((Some(winner), "adjudicated by score"));
+                }
+            }
+        }
+        if let Some(rule) = self.draw
+            && scores.len() >= 2 * rule.after_move
+            && held(rule.moves, &|score| score.abs() <= rule.score)
+        {
+            return Some((None, "adjudicated by score"));
+        }
+        (scores.len() >= 2 * self.max_moves).then_some((None, "adjudicated by length"))
+    }
+
+    pub(super) fn identity(&self) -> serde_json::Value {
+        serde_json::json!({ "draw": self.draw, "resign": self.resign, "max_moves": self.max_moves })
+    }
+}

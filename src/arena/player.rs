@@ -1,0 +1,127 @@
+//! One entrant of a match, as `--engine` describes it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::clock::TimeControl;
+use super::settings::Setting;
+
+const KEYS: &str = "cmd, name, dir, tc, st, movetime, depth, nodes, timemargin, timeout, stderr, option.NAME";
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+/// An engine given a fixed time uses all of it, so its answer always comes a little later.
+const FIXED_TIME_MARGIN: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Player {
+    /// Empty until the engine has given its own, unless the user chose one.
+    pub name: String,
+    /// The program and its arguments.
+    pub(super) command: Vec<String>,
+    pub(super) dir: Option<PathBuf>,
+    pub(super) stderr: Option<PathBuf>,
+    pub(super) options: Vec<(String, String)>,
+    pub(super) control: Option<TimeControl>,
+    pub(super) move_time: Option<Duration>,
+    pub(super) depth: Option<u32>,
+    pub(super) nodes: Option<u64>,
+    margin: Option<Duration>,
+    timeout: Option<Duration>,
+}
+
+impl Player {
+    /// Reads the words of `--each`, then the engine's own, which prevail.
+    pub fn read(shared: &[String], own: &[String]) -> Result<Player, String> {
+        let mut player = Player::default();
+        shared.iter().try_for_each(|word| player.set(Setting::read(word)?))?;
+        // An engine with a limit of its own is not also held to the others' limit.
+        let is_limit = |key| ["tc", "st", "movetime", "depth", "nodes"].contains(&key);
+        if own.iter().any(|word| word.split_once('=').is_some_and(|(key, _)| is_limit(key))) {
+            (player.control, player.move_time, player.depth, player.nodes) = (None, None, None, None);
+        }
+        own.iter().try_for_each(|word| player.set(Setting::read(word)?))?;
+        if player.command.is_empty() {
+            return Err("cmd=PROGRAM is missing".into());
+        }
+        match (player.control, player.move_time, player.depth, player.nodes) {
+            (None, None, None, None) => {
+                Err("a limit is missing: give tc, st, movetime, depth or nodes".into())
+            }
+            (Some(_), Some(_), ..) => Err("tc cannot go with st or movetime".into()),
+            _ => Ok(player),
+        }
+    }
+
+    fn set(&mut self, setting: Setting) -> Result<(), String> {
+        let Setting { key, value } = setting;
+        match key {
+            "cmd" => self.command = shell_words::split(value).map_err(|why| format!("cmd: {why}"))?,
+            "name" => self.name = value.into(),
+            "dir" => self.dir = Some(value.into()),
+            "stderr" => self.stderr = Some(value.into()),
+            "tc" => {
+                let wrong = || setting.must_be("[MOVES/]SECONDS[+SECONDS] with some time, as in 10+0.1");
+                self.control = Some(TimeControl::read(value).ok_or_else(wrong)?);
+            }
+            "st" => self.move_time = Some(setting.seconds()?),
+            "movetime" => self.move_time = Some(Duration::from_millis(setting.number(1..=1_000_000_000)?)),
+            "depth" => self.depth = Some(setting.number(1..=1000)?),
+            "nodes" => self.nodes = Some(setting.number(1..=u64::MAX)?),
+            "timemargin" => self.margin = Some(Duration::from_millis(setting.number(0..=1_000_000_000)?)),
+            "timeout" => self.timeout = Some(setting.seconds()?),
+            _ => match key.strip_prefix("option.").filter(|name| !name.is_empty()) {
+                Some(name) => self.set_option(name, value)?,
+                None => return Err(setting.unknown(KEYS)),
+            },
+        }
+        Ok(())
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), String> {
+        if [name, value].iter().any(|text| text.contains(['\n', '\r'])) {
+            return Err("an option cannot hold a line end".into());
+        }
+        let flags = [
+            ("UCI_Variant", "--variant"),
+            ("DrawRules", "--draw-rules"),
+            ("LastPieceLoses", "--last-piece-loses"),
+        ];
+        if let Some((option, flag)) = flags.iter().find(|(option, _)| option.eq_ignore_ascii_case(name)) {
+            return Err(format!("use {flag} instead of option.{option}, so that the referee knows too"));
+        }
+        self.options.retain(|(old, _)| !old.eq_ignore_ascii_case(name));
+        self.options.push((name.into(), value.into()));
+        Ok(())
+    }
+
+    /// How far the engine may overstep its time without losing.
+    pub(super) fn margin(&self) -> Duration {
+        self.margin.unwrap_or(if self.move_time.is_some() { FIXED_TIME_MARGIN } else { Duration::ZERO })
+    }
+
+    /// The longest wait for an answer that no clock limits.
+    pub(super) fn timeout(&self) -> Duration {
+        self.timeout.unwrap_or(DEFAULT_TIMEOUT)
+    }
+
+    /// Whether games from one opening can differ.
+    pub fn is_timed(&self) -> bool {
+        self.control.is_some() || self.move_time.is_some()
+    }
+
+    /// All that bears on the engine's results.
+    pub(super) fn identity(&self) -> Value {
+        json!({
+            "name": self.name,
+            "cmd": self.command,
+            "dir": self.dir.as_ref().map(|dir| dir.to_string_lossy()),
+            "options": self.options,
+            "tc": self.control.map(|control| control.to_string()),
+            "movetime": self.move_time.map(|time| time.as_millis() as u64),
+            "depth": self.depth,
+            "nodes": self.nodes,
+            "timemargin": self.margin().as_millis() as u64,
+        })
+    }
+}
