@@ -55,7 +55,7 @@ pub(crate) fn run(
     let stop = AtomicBool::new(false);
     thread::scope(|scope| {
         // With no queue, a worker starts no game while its last is still unseen.
-        let (sender, games) = sync_channel(0);
+        let (sender, games) = sync_channel::<Played>(0);
         let mut supervise = |sender: SyncSender<Played>| {
             for sender in std::iter::repeat_n(sender, concurrency) {
                 let (next, stop) = (&next, &stop);
