@@ -51,7 +51,7 @@ pub(super) fn encode(entries: impl Iterator<Item = (usize, Class)>) -> Vec<u8> {
         }
         end = offset + 1;
     }
-    cover(current, end, 2 * BLOCK);
+    cover(current, BLOCK, 2 * BLOCK);
     codes
 }
 
@@ -73,6 +73,12 @@ pub(super) fn decode(codes: &[u8]) -> impl Iterator<Item = (usize, Class)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_block_in_which_nothing_matters_is_still_covered() {
+        let covered: usize = decode(&encode(std::iter::empty())).map(|(length, _)| length).sum();
+        assert_eq!(covered, BLOCK);
+    }
 
     #[test]
     fn every_class_that_matters_is_read_back() {

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use crate::rules::{Color, FlatMove, Tops, movegen};
+use crate::rules::{BoardMove, Color, FlatMove, Tops, movegen};
 use crate::tables::index::{FlatBoard, Layout, Positions, rank, turned};
 use crate::tables::material::{Material, OTHER_KINGS, OTHER_MEN, OWN_KINGS, OWN_MEN, groups};
 use crate::tables::score::Score;
@@ -116,7 +116,12 @@ impl Cells {
     pub fn for_each_successor<B: FlatBoard>(&self, tops: &Tops, mut visit: impl FnMut(&B, FlatMove, usize)) {
         let turned = turned::<B>(tops);
         let board = B::of(turned);
-        self.for_each_step::<B>(&turned, [OTHER_MEN, OTHER_KINGS], |mv, index| visit(&board, mv, index));
+        self.for_each_step::<B>(
+            &turned,
+            [OTHER_MEN, OTHER_KINGS],
+            #[inline(always)]
+            |mv, index| visit(&board, mv, index),
+        );
     }
 
     /// Visits the index here of each position from which a step could have led to `tops`, were
@@ -125,7 +130,12 @@ impl Cells {
     pub fn for_each_predecessor<B: FlatBoard>(&self, tops: &Tops, mut visit: impl FnMut(usize)) {
         // Taking back a step of White's is making it as Black would.
         let mover = Tops { side: Color::Black, ..turned::<B>(&tops.passed()) };
-        self.for_each_step::<B>(&mover, [OWN_MEN, OWN_KINGS], |_, index| visit(index));
+        self.for_each_step::<B>(
+            &mover,
+            [OWN_MEN, OWN_KINGS],
+            #[inline(always)]
+            |_, index| visit(index),
+        );
     }
 
     /// The steps of `mover`, whose men and kings are the groups `moving` of this slice.
@@ -136,7 +146,6 @@ impl Cells {
         moving: [usize; 2],
         mut visit: impl FnMut(FlatMove, usize),
     ) {
-        use crate::rules::BoardMove;
         let squares = groups(&if moving[0] == OWN_MEN { *mover } else { mover.passed() });
         let term = |group: usize, squares| rank::<B>(group, squares).1 * self.layout.strides[group];
         let terms = [term(0, squares[0]), term(1, squares[1]), term(2, squares[2]), term(3, squares[3])];

@@ -107,14 +107,18 @@ impl Checker<'_> {
         const NO_MOVE: Score = Score(i16::MIN);
         let after = &self.pair.0[self.pair.opposite(side)];
         let mut best = NO_MOVE;
-        after.for_each_successor::<B>(tops, |board, mv, index| {
-            let worth = if mv.crowns() {
-                self.finished.move_score(self.metric, board, mv)
-            } else {
-                -after.get(index).score()
-            };
-            best = best.max(worth);
-        });
+        after.for_each_successor::<B>(
+            tops,
+            #[inline(always)]
+            |board, mv, index| {
+                let worth = if mv.crowns() {
+                    self.finished.move_score(self.metric, board, mv)
+                } else {
+                    -after.get(index).score()
+                };
+                best = best.max(worth);
+            },
+        );
         if best == NO_MOVE { Score::without_move::<B>() } else { self.metric.after_step::<B>(tops, best) }
     }
 }

@@ -127,18 +127,26 @@ impl Solver<'_> {
         let before = &self.pair.0[mover];
         if worth > Score::DRAW {
             let at_best = Cell::stored(Score::win(worth.distance() + 1));
-            before.for_each_predecessor::<B>(&tops, |index| {
-                let cell = before.get(index);
-                if cell.is_stored() & (cell < at_best) {
-                    self.win::<B>(mover, index, worth);
-                }
-            });
+            before.for_each_predecessor::<B>(
+                &tops,
+                #[inline(always)]
+                |index| {
+                    let cell = before.get(index);
+                    if cell.is_stored() & (cell < at_best) {
+                        self.win::<B>(mover, index, worth);
+                    }
+                },
+            );
         } else {
-            before.for_each_predecessor::<B>(&tops, |index| {
-                if before.strike_move(index) {
-                    self.lose::<B>(mover, index, worth);
-                }
-            });
+            before.for_each_predecessor::<B>(
+                &tops,
+                #[inline(always)]
+                |index| {
+                    if before.strike_move(index) {
+                        self.lose::<B>(mover, index, worth);
+                    }
+                },
+            );
         }
     }
 
