@@ -15,9 +15,12 @@
 //! ```
 
 mod arena;
+mod book;
 mod cli;
+mod engine;
 mod eval;
 mod notation;
+mod protocol;
 mod rules;
 mod search;
 mod support;

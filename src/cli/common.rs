@@ -85,3 +85,9 @@ pub(super) fn open_tables(folder: Option<&std::path::Path>) -> std::sync::Arc<Ta
     errors.iter().for_each(|error| note(format_args!("error: {error}")));
     tables.into()
 }
+
+/// Reads a time in seconds, which must be more than zero.
+pub(super) fn seconds(text: &str) -> Result<std::time::Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| std::time::Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above zero, such as 2.5")
+}

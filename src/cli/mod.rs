@@ -1,9 +1,12 @@
 //! The command line: arguments and printing.
 
+mod analyse;
 mod arena;
+mod bench;
 mod common;
 mod pdn;
 mod perft;
+mod position;
 mod tables;
 mod train;
 
@@ -12,6 +15,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::protocol::{self, Dialect};
 use common::{Outcome, Usage};
 
 /// An engine for Russian draughts and six related games.
@@ -21,11 +25,14 @@ use common::{Outcome, Usage};
 #[command(name = "shashki", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Analyse a position, showing the best lines as they deepen
+    #[command(visible_alias = "analyze")]
+    Analyse(analyse::Args),
     /// Play a match or a tournament between engines
     Match(arena::MatchArgs),
     /// Combine the shards of a match into one result
@@ -38,6 +45,10 @@ enum Command {
     Train(train::Args),
     /// Count the leaves of the move tree
     Perft(perft::Args),
+    /// Run a fixed search, to compare speed and to fingerprint the engine's play
+    Bench(bench::Args),
+    /// Speak the Hub protocol on standard input and output
+    Hub,
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete for
@@ -48,11 +59,14 @@ enum Command {
 /// Runs the command in the process's arguments. Only the binary is meant to call this.
 pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    dispatch(Cli::parse().command).unwrap_or_else(|error| report(&error))
+    Cli::parse().command.map_or_else(|| serve(None), dispatch).unwrap_or_else(|error| report(&error))
 }
 
 fn dispatch(command: Command) -> Outcome {
     match command {
+        Command::Analyse(args) => analyse::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Hub => serve(Some(Dialect::Hub)),
         Command::Match(args) => arena::run_match(args),
         Command::Merge(args) => arena::run_merge(args),
         Command::Pdn(args) => pdn::run(args),
@@ -61,6 +75,11 @@ fn dispatch(command: Command) -> Outcome {
         Command::Perft(args) => perft::run(&args),
         Command::Completions { shell } => completions(shell),
     }
+}
+
+fn serve(dialect: Option<Dialect>) -> Outcome {
+    protocol::serve(io::BufReader::new(io::stdin()), io::stdout(), dialect)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn completions(shell: clap_complete::Shell) -> Outcome {

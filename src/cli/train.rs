@@ -81,7 +81,7 @@ struct Play {
     /// The network that plays [default: the built-in one]
     #[arg(long)]
     network: Option<PathBuf>,
-    /// Play with random weights, to learn a game from nothing
+    /// Play with a network that only counts material, to start a variant from nothing
     #[arg(long, conflicts_with = "network")]
     untrained: bool,
     /// A folder of endgame tables, which label the endings exactly

@@ -50,7 +50,7 @@ fn products(sums: &Sums) -> [i32; PRODUCTS / 4] {
     let product = |index: usize| {
         let left = _mm256_min_epi16(_mm256_max_epi16(sums[index], zero), one);
         let right = _mm256_min_epi16(sums[index + PRODUCTS / 16], one);
-        _mm256_mulhi_epi16(_mm256_slli_epi16::<{ 16 - PRODUCT_SHIFT as i32 }>(left), right)
+        _mm256_mulhrs_epi16(_mm256_slli_epi16::<{ 15 - PRODUCT_SHIFT as i32 }>(left), right)
     };
     let mut packed = [zero; PRODUCTS / 32];
     for (index, bytes) in packed.iter_mut().enumerate() {

@@ -23,6 +23,15 @@ pub(crate) const fn input_count(spec: &Spec) -> usize {
     (spec.geometry.last_bit() as usize + 1) * kinds(spec)
 }
 
+/// What an input adds to a plain count of material, in men for the side to move.
+pub(crate) fn material(spec: &Spec, input: usize) -> f32 {
+    match (input % kinds(spec)).checked_sub(TOP_KINDS) {
+        None => [1.0, -1.0, 2.0, -2.0][input % kinds(spec)],
+        Some(buried) if buried % BURIED_KINDS < 4 => [1.0, -1.0][buried / BURIED_KINDS],
+        Some(_) => 0.0,
+    }
+}
+
 /// Which of the network's heads scores a position: one for kings on the board, three by phase.
 #[inline(always)]
 pub(crate) fn head_of<B: Board>(board: &B) -> usize {

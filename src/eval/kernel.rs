@@ -52,9 +52,11 @@ fn portable(sums: &mut Row, rows: &[Row], changes: &Changes, head: &Head) -> i32
             .zip(&rows[usize::from(input)].0)
             .for_each(|(sum, weight)| *sum = sum.wrapping_sub(*weight));
     }
+    let half = 1 << (PRODUCT_SHIFT - 1);
     let clipped = |index: usize| sums.0[index].clamp(0, SUM_ONE) as u16;
-    let products: [i16; PRODUCTS] =
-        std::array::from_fn(|index| ((clipped(index) * clipped(index + PRODUCTS)) >> PRODUCT_SHIFT) as i16);
+    let products: [i16; PRODUCTS] = std::array::from_fn(|index| {
+        ((clipped(index) * clipped(index + PRODUCTS) + half) >> PRODUCT_SHIFT) as i16
+    });
 
     let mut first = head.first_bias;
     for (inputs, weights) in products.as_chunks::<4>().0.iter().zip(&head.first) {

@@ -115,7 +115,7 @@ impl Network {
         self.variant == variant.spec().variant
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Network> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Network> {
         let Some((header, weights)) = FORMAT.open(bytes)?.split_at_checked(size_of::<Header>()) else {
             bail!("the network has no header");
         };

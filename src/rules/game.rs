@@ -205,6 +205,18 @@ impl Game {
         self.clear_finished_lanes();
     }
 
+    /// The same game under other rules; in Vigman, as far as they let it go.
+    pub(crate) fn under(&self, rules: Rules) -> Game {
+        let mut game = Game::new(self.start, rules);
+        for mv in &self.moves {
+            if !game.position.is_legal(mv) {
+                break;
+            }
+            game.play(mv);
+        }
+        game
+    }
+
     /// The result, if the rules end the game in the current position.
     pub fn outcome(&self) -> Option<Outcome> {
         if self.variant().lanes() == 1 {

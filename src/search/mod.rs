@@ -72,7 +72,6 @@ pub(crate) struct Searcher {
 }
 
 impl Searcher {
-    /// A searcher for one thread.
     pub fn new(megabytes: usize) -> anyhow::Result<Searcher> {
         Ok(Searcher { hash: HashTable::new(megabytes)?, memories: Vec::new() })
     }
@@ -80,7 +79,7 @@ impl Searcher {
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
         self.hash.clear();
-        self.memories.clear();
+        self.memories.iter_mut().for_each(Memory::clear);
     }
 
     /// Searches on the calling thread alone, until a limit is reached.

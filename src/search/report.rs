@@ -21,6 +21,13 @@ pub(crate) struct Line {
     pub moves: Vec<Move>,
 }
 
+impl Line {
+    /// The moves in the written notation, with spaces between.
+    pub fn text(&self) -> String {
+        self.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Report {
     pub depth: u32,

@@ -66,6 +66,14 @@ impl Verdict {
         plies.signum() * ((plies.abs() + 1) / 2)
     }
 
+    /// One number for either kind: the end of the game is 100 men, less a hundredth for each ply.
+    pub fn as_hundredths(self) -> i32 {
+        match self {
+            Verdict::Hundredths(value) => value,
+            Verdict::Ends(plies) => plies.signum() * 10_000 - plies,
+        }
+    }
+
     /// The same score for the other side.
     pub fn negated(self) -> Verdict {
         match self {

@@ -13,7 +13,7 @@ use crate::rules::{Board, DrawRules, Lane, MoveCounts, Rules, movegen};
 /// Nodes between looks at the clock: about a tenth of a millisecond.
 const POLL_INTERVAL: u64 = 512;
 /// Room for the moves of a whole line; only towers in contrived positions can need more.
-const RESERVED_MOVES: usize = 8192;
+const RESERVED_MOVES: usize = 4096;
 /// With this few plies left before a move-count draw, the count is part of the hash key.
 const COUNT_HORIZON: u16 = 12;
 
@@ -31,6 +31,10 @@ pub(super) struct LaneMemory {
 impl Memory {
     pub fn new() -> Memory {
         Memory([bytemuck::zeroed_box(), bytemuck::zeroed_box()])
+    }
+
+    pub fn clear(&mut self) {
+        self.0.iter_mut().for_each(|lane| bytemuck::write_zeroes(&mut lane.history));
     }
 }
 

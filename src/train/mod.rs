@@ -12,12 +12,30 @@ mod samples;
 pub(crate) mod selfplay;
 pub(crate) mod tune;
 
+use std::cell::RefCell;
+
 pub(crate) use quantise::untrained_network;
+
+use crate::search::Searcher;
 
 /// A generator for work item `item` of a run, unrelated to that of any other item or seed.
 fn random_for(seed: u64, item: u64) -> fastrand::Rng {
     let mut mixer = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ item);
     mixer.fork()
+}
+
+thread_local! {
+    static SPARE_SEARCHERS: RefCell<Vec<Searcher>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Lends a cleared searcher with a small hash table. Mapping a new one for every game would take
+/// longer than a short game does.
+fn with_searcher<T>(work: impl FnOnce(&mut Searcher) -> T) -> anyhow::Result<T> {
+    let mut searcher = SPARE_SEARCHERS.with_borrow_mut(Vec::pop).map_or_else(|| Searcher::new(1), Ok)?;
+    searcher.clear();
+    let result = work(&mut searcher);
+    SPARE_SEARCHERS.with_borrow_mut(|spare| spare.push(searcher));
+    Ok(result)
 }
 
 fn sigmoid(logit: f32) -> f32 {

@@ -50,7 +50,9 @@ impl Suite {
         while found.len() < self.count {
             ensure!(fruitless < PATIENCE, "found only {} such openings; allow more plies", found.len());
             let numbers = (round * ROUND..(round + 1) * ROUND).into_par_iter();
-            let tried: Vec<_> = numbers.map(|number| self.try_line(number)).collect::<Result<_>>()?;
+            let tried: Vec<_> = numbers
+                .map(|number| super::with_searcher(|searcher| self.try_line(number, searcher)))
+                .collect::<Result<_>>()?;
             let before = found.len();
             found.extend(tried.into_iter().flatten().filter(|position| seen.insert(position.key())));
             (round, fruitless) = (round + 1, if found.len() == before { fruitless + 1 } else { 0 });
@@ -61,18 +63,15 @@ impl Suite {
     }
 
     /// Plays random moves that do not plainly lose, until the position is quiet and deep enough.
-    fn try_line(&self, number: u64) -> Result<Option<Position>> {
+    fn try_line(&self, number: u64, searcher: &mut Searcher) -> Option<Position> {
         let mut random = super::random_for(self.seed, number);
-        let mut searcher = Searcher::new(1)?;
         let mut game = Game::new(Position::start(self.variant), Rules::default());
         let (plies, range) = (random.usize(self.plies.clone()), self.balance.range());
         let every_move = Setup { lines: usize::MAX, ..self.setup.clone() };
         while game.moves().len() < plies || game.position().has_capture() {
             let mut lines = searcher.think(&every_move, &game, &Limits::depth(1)).lines;
             lines.retain(|line| line.score > -range.end() - 30);
-            let Some(line) = random.choice(lines).filter(|_| game.outcome().is_none()) else {
-                return Ok(None);
-            };
+            let line = random.choice(lines).filter(|_| game.outcome().is_none())?;
             game.play(&line.moves[0]);
         }
         // A short search first, which turns most lines down cheaply.
@@ -80,6 +79,6 @@ impl Suite {
             let report = searcher.think(&self.setup, &game, &Limits::nodes(nodes));
             report.lines.first().is_some_and(|line| range.contains(&line.score.abs()))
         });
-        Ok((fits && game.outcome().is_none()).then_some(*game.position()))
+        (fits && game.outcome().is_none()).then_some(*game.position())
     }
 }

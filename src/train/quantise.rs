@@ -104,8 +104,50 @@ pub(super) fn to_model(mut network: Network) -> Model {
     model
 }
 
-/// A network of random weights, for the first games of a variant.
+/// A network for the first games of a variant: it counts material, with some noise for variety.
+/// In Poddavki, where material has no plain worth, the noise is all that there is.
 pub(crate) fn untrained_network(variant: Variant, seed: u64) -> Network {
-    let model = Model::random(features::input_count(variant.spec()), &mut fastrand::Rng::with_seed(seed));
+    const CARRIERS: usize = 4;
+    let spec = variant.spec();
+    let mut model = Model::random(features::input_count(spec), &mut fastrand::Rng::with_seed(seed));
+    // One product carries the balance, around a half, through one unit of each layer after it.
+    let bias = model.rows.len() - 1;
+    for (input, row) in model.rows.iter_mut().enumerate() {
+        let worth = if spec.giveaway { 0.0 } else { 0.04 * features::material(spec, input) };
+        (row.0[0], row.0[PRODUCTS]) = if input == bias { (0.5, 1.0) } else { (worth, 0.0) };
+    }
+    for head in &mut model.heads {
+        (head.first[0], head.first_bias[0]) = ([0.0; PRODUCTS], -0.25);
+        head.first[0][0] = 1.5;
+        for unit in 0..CARRIERS {
+            head.second.iter_mut().for_each(|weights| weights[unit] = 0.0);
+            (head.second[0][unit], head.second_bias[unit], head.output[unit]) = (1.0, 0.0, 8.0);
+        }
+    }
+    let empty_board = model.logit(&[], 0);
+    model.heads.iter_mut().for_each(|head| head.output_bias[0] -= empty_board);
     to_network(&model, variant)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::{Evaluator, Kernel, UNITS_PER_LOGIT};
+    use crate::rules::{Board, Flat, Russian, movegen};
+
+    #[test]
+    fn the_integer_network_scores_as_the_float_one_does() {
+        let network = Network::built_in(Variant::Russian);
+        let model = to_model(Network::from_bytes(&network.to_bytes()).unwrap());
+        assert!(to_network(&model, Variant::Russian).rows.iter().zip(&network.rows).all(|(a, b)| a.0 == b.0));
+        let (mut board, mut random) = (Flat::<Russian>::start(), fastrand::Rng::with_seed(1));
+        let mut evaluator = Evaluator::new(&network, Kernel::detect());
+        let mut total_error = 0.0;
+        for _ in 0..1000 {
+            let float = model.logit(features::active(&board).as_slice(), features::head_of(&board));
+            total_error += (float * UNITS_PER_LOGIT as f32 - evaluator.evaluate(&board) as f32).abs();
+            board = random.choice(movegen::legal_moves(&board)).map_or_else(Flat::start, |mv| board.play(mv));
+        }
+        assert!(total_error / 1000.0 < 8.0, "mean error {}", total_error / 1000.0);
+    }
 }

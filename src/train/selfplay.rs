@@ -45,7 +45,7 @@ pub(crate) struct Run {
 
 impl Run {
     /// Plays the files that are missing, on the current rayon pool, and gives the number of
-    /// positions played. Once `stop` is set it drops the files in progress.
+    /// positions played. Once `stop` is set it saves the games that are over and returns.
     pub fn play(&self, bar: &ProgressBar, stop: &AtomicBool) -> Result<u64> {
         std::fs::create_dir_all(&self.folder)
             .with_context(|| format!("cannot create {}", self.folder.display()))?;
@@ -59,7 +59,7 @@ impl Run {
             bar.inc(chunk.games.len() as u64);
             let saved = chunk.games.len();
             for number in self.games_in(file).skip(saved).take_while(|_| !stop.load(Relaxed)) {
-                let record = Player::new(self, number)?.play();
+                let record = super::with_searcher(|searcher| Player::new(self, number, searcher).play())?;
                 positions.fetch_add(record.plies.len() as u64, Relaxed);
                 chunk.games.push(record);
                 bar.inc(1);
@@ -99,7 +99,7 @@ impl Run {
 struct Player<'a> {
     run: &'a Run,
     random: Rng,
-    searcher: Searcher,
+    searcher: &'a mut Searcher,
     game: Game,
     plies: Vec<Ply>,
     streak: u32,
@@ -107,18 +107,10 @@ struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    fn new(run: &'a Run, number: u64) -> Result<Self> {
-        let (random, game) =
-            (super::random_for(run.seed, number), Game::new(Position::start(run.variant), Rules::default()));
-        Ok(Player {
-            run,
-            random,
-            searcher: Searcher::new(1)?,
-            game,
-            plies: Vec::new(),
-            streak: 0,
-            table_plies: 0,
-        })
+    fn new(run: &'a Run, number: u64, searcher: &'a mut Searcher) -> Self {
+        let game = Game::new(Position::start(run.variant), Rules::default());
+        let random = super::random_for(run.seed, number);
+        Player { run, random, searcher, game, plies: Vec::new(), streak: 0, table_plies: 0 }
     }
 
     fn play(mut self) -> Record {

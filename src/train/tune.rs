@@ -64,13 +64,17 @@ impl Tuning {
         let [up, down] =
             [1.0, -1.0].map(|sign| Setup { params: self.params(values, &steps, sign), ..self.setup.clone() });
         let opening = self.openings[random.usize(..self.openings.len())];
-        let lead = self.play(opening, [&up, &down])? - self.play(opening, [&down, &up])?;
+        let play = |setups| {
+            super::with_searcher(|white| {
+                super::with_searcher(|black| self.play(opening, setups, [white, black]))
+            })?
+        };
+        let lead = play([&up, &down])? - play([&down, &up])?;
         Ok(steps.iter().map(|step| step * lead).collect())
     }
 
     /// 1 if White wins, -1 if Black does.
-    fn play(&self, opening: Position, setups: [&Setup; 2]) -> Result<f64> {
-        let mut searchers = [Searcher::new(1)?, Searcher::new(1)?];
+    fn play(&self, opening: Position, setups: [&Setup; 2], searchers: [&mut Searcher; 2]) -> f64 {
         let mut game = Game::new(opening, Rules::default());
         let sign = |side| if side == Color::White { 1.0 } else { -1.0 };
         while game.outcome().is_none() && game.moves().len() < MAX_PLIES {
@@ -79,10 +83,10 @@ impl Tuning {
             let limits = if forced { Limits::depth(1) } else { Limits::nodes(self.nodes) };
             let line = &searchers[side as usize].think(setups[side as usize], &game, &limits).lines[0];
             if !forced && line.score.abs() > DECIDED {
-                return Ok(sign(side) * f64::from(line.score.signum()));
+                return sign(side) * f64::from(line.score.signum());
             }
             game.play(&line.moves[0]);
         }
-        Ok(game.outcome().and_then(|outcome| outcome.winner()).map_or(0.0, sign))
+        game.outcome().and_then(|outcome| outcome.winner()).map_or(0.0, sign)
     }
 }
