@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::client::Score;
 use super::settings::Setting;
-use crate::rules::{Color, Game};
+use crate::rules::{Color, Game, Variant};
+use crate::tables::{Tables, Wdl};
 
 /// A draw once both engines have held the game level for some moves.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -57,6 +58,7 @@ pub(crate) struct Adjudication {
     pub resign: Option<ResignRule>,
     /// Moves by each side after the opening.
     pub max_moves: usize,
+    pub tables: Option<Tables>,
 }
 
 impl Adjudication {
@@ -67,6 +69,14 @@ impl Adjudication {
         scores: &[Option<Score>],
     ) -> Option<(Option<Color>, &'static str)> {
         let last_mover = !game.position().side();
+        if let Some(result) = self.tables.as_ref().and_then(|tables| tables.adjudicate(game)) {
+            let winner = match result {
+                Wdl::Win => Some(!last_mover),
+                Wdl::Draw => None,
+                Wdl::Loss => Some(last_mover),
+            };
+            return Some((winner, "adjudicated by the endgame tables"));
+        }
         // Whether the last moves' scores, seen by the side that has just moved, all pass a test.
         let held = |moves: usize, passes: &dyn Fn(i32) -> bool| {
             let mut recent = scores.iter().rev().take(2 * moves).zip([1, -1].into_iter().cycle());
@@ -89,7 +99,8 @@ impl Adjudication {
         (scores.len() >= 2 * self.max_moves).then_some((None, "adjudicated by length"))
     }
 
-    pub(super) fn identity(&self) -> serde_json::Value {
-        serde_json::json!({ "draw": self.draw, "resign": self.resign, "max_moves": self.max_moves })
+    pub(super) fn identity(&self, variant: Variant) -> serde_json::Value {
+        let pieces = self.tables.as_ref().map(|tables| tables.max_pieces(variant));
+        serde_json::json!({ "draw": self.draw, "resign": self.resign, "max_moves": self.max_moves, "tables": pieces })
     }
 }

@@ -40,7 +40,7 @@ impl Openings {
     /// Reads either format. Games in PDN are cut after `plies`.
     pub fn read(input: impl Read, variant: Variant, rules: Rules, plies: Option<usize>) -> Result<Openings> {
         let text = decoded(input)?;
-        let openings = if is_fen_list(&text) {
+        let openings = if is_fen_list(&text, variant) {
             from_fens(&text, variant, rules)?
         } else {
             from_pdn(&text, variant, rules, plies)?
@@ -89,11 +89,21 @@ fn decoded(input: impl Read) -> Result<String> {
     Ok(text)
 }
 
-fn is_fen_list(text: &str) -> bool {
+/// A list has FENs that stand bare before any tag or comment, or FEN tags with no moves after them.
+fn is_fen_list(text: &str, variant: Variant) -> bool {
     let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let bare_fen = |line: &str| starts_with_fen(line) && !line.starts_with('[');
-    lines().all(starts_with_fen)
-        || lines().any(bare_fen) && !lines().any(|line| line.contains("[FEN") || line.contains('{'))
+    let has_moves = |line: &str| {
+        let rest = split_name(line).1.trim_start();
+        rest.starts_with(['[', '{', '*'])
+            || rest.split_once('.').is_some_and(|(number, _)| number.parse::<u16>().is_ok())
+            || Reader::new(line.as_bytes(), variant).flatten().any(|game| !game.main.nodes.is_empty())
+    };
+    match lines().find(|line| starts_with_fen(line) || line.starts_with('[') || line.contains('{')) {
+        Some(first) if first.starts_with('[') => {
+            lines().all(|line| starts_with_fen(line) && !has_moves(line))
+        }
+        first => first.is_some_and(starts_with_fen),
+    }
 }
 
 fn starts_with_fen(line: &str) -> bool {
@@ -108,8 +118,12 @@ fn from_fens(text: &str, variant: Variant, rules: Rules) -> Result<Vec<Opening>>
         |line: &str| !starts_with_fen(line) && !(line.matches(':').count() >= 2 && line.contains(":B"));
     let read = |line| {
         let (fen, name) = split_name(line);
-        let name = name.trim_matches(|sign: char| sign.is_whitespace() || ";,\"".contains(sign)).into();
-        Opening { name, start: Position::from_fen(variant, fen)?, moves: Vec::new() }.checked(rules)
+        let name = name.trim_matches(|sign: char| sign.is_whitespace() || ";,\"".contains(sign));
+        let first_word = name.split([' ', ',', ';', '\t']).next().unwrap_or_default();
+        let is_square = matches!(first_word.trim_start_matches('K').as_bytes(), [b'a'..=b'k', b'1'..=b'8']);
+        ensure!(!is_square, "the name starts with the square {first_word}; is a comma missing in the FEN?");
+        Opening { name: name.into(), start: Position::from_fen(variant, fen)?, moves: Vec::new() }
+            .checked(rules)
     };
     lines
         .skip_while(|(line, _)| is_title(line))
@@ -155,4 +169,50 @@ fn from_pdn(text: &str, variant: Variant, rules: Rules, plies: Option<usize>) ->
         );
     }
     Ok(openings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Vec<String>> {
+        let openings = Openings::read(text.as_bytes(), Variant::Russian, Rules::default(), Some(1))?;
+        let describe =
+            |opening: &Opening| format!("{}|{}", opening.game(Rules::default()).position(), opening.name);
+        Ok(openings.0.iter().map(describe).collect())
+    }
+
+    #[test]
+    fn a_name_is_told_from_a_fen_with_spaces() {
+        for line in [
+            "W:Wa1,c3:Bh6,b8 1-I: cd4",
+            "My openings\n# a comment\n\nW : W a1, c3 : B h6 , b8.\t1-I: cd4",
+            "[FEN \"W:Wa1,c3:Bh6,b8\"] 1-I: cd4",
+            "\"W:W29,22:B12,1\";\"1-I: cd4\"",
+        ] {
+            assert_eq!(read(line).unwrap(), ["W:Wa1,c3:Bh6,b8|1-I: cd4"], "{line}");
+        }
+    }
+
+    #[test]
+    fn games_are_cut_short() {
+        let text = "[Opening \"x\"]\n[FEN \"W:Wc3:Bb8\"]\n1. c3-d4 b8-a7 *";
+        assert_eq!(read(text).unwrap(), ["B:Wd4:Bb8|x"]);
+        assert_eq!(read("[FEN \"W:Wc3:Bb8\"] c3-d4").unwrap(), ["B:Wd4:Bb8|"]);
+    }
+
+    #[test]
+    fn a_bad_opening_is_named() {
+        for (text, cause) in [
+            ("W:Wc3:Bb8\nW:Wc3:Bb8, h9 name", "line 2: bad FEN: h9 is off the board"),
+            ("X:Wc3:Bb8\nW:Wc3:Bb8", "line 1: bad FEN"),
+            ("W:Wc3:Bb8 d8", "is a comma missing"),
+            ("B:Wc5:B", "line 1: the game is already over"),
+            ("[GameType \"26\"] 1. c3-d4 *", "game 1 is brazilian"),
+            ("# nothing", "no openings"),
+        ] {
+            let error = format!("{:#}", read(text).unwrap_err());
+            assert!(error.contains(cause), "{error}");
+        }
+    }
 }

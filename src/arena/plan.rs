@@ -74,7 +74,7 @@ impl Plan {
             "engines": self.players.iter().map(Player::identity).collect::<Vec<_>>(),
             "pairings": self.pairings(),
             "openings": format!("{} with checksum {:08x}", self.openings.count(), self.openings.checksum()),
-            "adjudication": self.adjudication.identity(),
+            "adjudication": self.adjudication.identity(self.variant),
         })
     }
 }

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::arena::{Adjudication, DrawRule, Format, Openings, Plan, Player, ResignRule, Sprt};
 use crate::cli::common::{RulesArgs, Usage, VariantArg, thread_count};
 use crate::cli::pdn::open_input;
 use crate::support::shard::Shard;
+use crate::tables::Tables;
 
 const DEFAULT_ROUNDS: u64 = 50;
 const DEFAULT_SPRT_ROUNDS: u64 = 100_000;
@@ -87,6 +88,9 @@ pub(in crate::cli) struct MatchArgs {
     /// Draw a game after this many moves by each side
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u16).range(1..=20_000))]
     max_moves: u16,
+    /// Adjudicate by the endgame tables in DIR, or without DIR by the built-in ones
+    #[arg(long, value_name = "DIR")]
+    tables: Option<Option<PathBuf>>,
     /// Add each game to this file as it ends; the same command resumes the match
     #[arg(long, value_name = "FILE")]
     pub(super) pdn: Option<PathBuf>,
@@ -145,6 +149,7 @@ impl MatchArgs {
             draw: settings("--draw", self.draw.as_deref(), DrawRule::read)?,
             resign: settings("--resign", self.resign.as_deref(), ResignRule::read)?,
             max_moves: self.max_moves.into(),
+            tables: self.tables.as_ref().map(|dir| self.open_tables(dir.as_deref())).transpose()?,
         };
         let default_rounds = if self.report.sprt.is_some() { DEFAULT_SPRT_ROUNDS } else { DEFAULT_ROUNDS };
         let mut openings = self.openings()?;
@@ -188,6 +193,19 @@ impl MatchArgs {
             Player::read(&self.each, words).map_err(|cause| Usage(format!("engine {number}: {cause}")))
         };
         self.engines.0.iter().zip(1..).map(read).collect()
+    }
+
+    /// A bad file is an error, since shards that adjudicate differently would not add up.
+    fn open_tables(&self, dir: Option<&Path>) -> Result<Tables> {
+        let (tables, errors) = dir.map_or_else(|| (Tables::built_in(), Vec::new()), Tables::open);
+        if let Some(error) = errors.first() {
+            bail!("--tables: {error}");
+        }
+        let variant = self.game.variant;
+        if tables.max_pieces(variant) == 0 || variant.lanes() > 1 {
+            bail!("--tables: there are no tables here that adjudicate {variant}");
+        }
+        Ok(tables)
     }
 
     fn openings(&self) -> Result<Openings> {

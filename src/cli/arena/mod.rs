@@ -49,6 +49,8 @@ pub(super) fn run_match(args: MatchArgs) -> Outcome {
             Ok(if decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
     }
+    let damage = plan.adjudication.tables.iter().flat_map(|tables| tables.take_errors());
+    damage.for_each(|error| note(format_args!("warning: {error}")));
     report::print(&standings, args.report.json)?;
     if interrupted.load(Ordering::Relaxed) {
         note(if state.is_some() { "interrupted; the same command resumes the match" } else { "interrupted" });

@@ -72,6 +72,9 @@ impl<R: Read> Lexer<R> {
     }
 
     pub fn next(&mut self) -> io::Result<Token> {
+        if let Some(token) = self.plain_move() {
+            return Ok(token);
+        }
         let Some(first) = self.skip_space()? else { return Ok(Token::End) };
         self.token_line = self.lines.number();
         Ok(match first {
@@ -83,6 +86,20 @@ impl<R: Read> Lexer<R> {
             '}' | ']' => self.take(1, Token::Bad(format!("{first} closes nothing"))),
             _ => self.number().unwrap_or_else(|| self.read_word()),
         })
+    }
+
+    /// A short cut for what most of a file consists of: a space, a move such as `c3-d4`, and a
+    /// space that cannot be inside the move.
+    fn plain_move(&mut self) -> Option<Token> {
+        let [b' ', word @ ..] = &self.line.as_bytes()[self.at..] else { return None };
+        let length = word.iter().position(|byte| !matches!(byte, b'a'..=b'j' | b'0'..=b':' | b'-' | b'x'))?;
+        let ([b'a'..=b'j', .., b'1'..=b'8'], [b' ', b'a'..=b'j' | b'0'..=b'9' | b'{', ..]) =
+            word.split_at(length)
+        else {
+            return None;
+        };
+        (self.token_line, self.after_gap) = (self.lines.number(), false);
+        Some(self.take(1 + length, Token::Word(self.at + 1..self.at + 1 + length)))
     }
 
     fn rest(&self) -> &str {

@@ -160,6 +160,10 @@ impl Draft {
     }
 
     fn word(&mut self, word: &str) -> bool {
+        if !self.in_moves && !self.is_empty() {
+            // The tags say which results there are.
+            self.apply(|_| Ok(()));
+        }
         let may_be_result = word.starts_with(['0', '1', '2', '3', '4', '*', '½']);
         let variant = self.moves.as_ref().map_or(self.default, Movetext::variant);
         match may_be_result.then(|| words::result(word.trim_end_matches('.'), variant)).flatten() {

@@ -51,6 +51,9 @@ pub(super) fn glyph(text: &str) -> Option<u8> {
 /// Splits `c3-d4!?` into the move and its glyph. An attached `*` marks a forced move, but in
 /// Lasker's notation a crowning.
 pub(super) fn split_sign(word: &str, variant: Variant) -> (&str, Option<u8>) {
+    if word.as_bytes().last().is_some_and(u8::is_ascii_digit) {
+        return (word, None);
+    }
     let bare = word.trim_end_matches(['!', '?', '*', '.']);
     let sign = word[bare.len()..].trim_end_matches('.');
     let forced = (sign == "*" && variant != Variant::Laska).then_some(7);

@@ -1,0 +1,7 @@
+//! `shashki match` and `shashki merge`, against engines that are shell scripts.
+#![cfg(unix)]
+
+mod forfeits;
+mod hall;
+mod playing;
+mod resuming;

@@ -1,0 +1,105 @@
+//! Matches that are stopped, resumed, split and merged.
+
+use std::fs::File;
+use std::io::Read;
+use std::process::{Command, Stdio};
+
+use crate::hall::{CAPTURE, Hall, WHITE_WINS, tally, wait_until};
+
+const MATCH: &str = "match @good @good --each depth=1";
+
+fn numbers(count: u32) -> Vec<String> {
+    (1..=count).map(|number| number.to_string()).collect()
+}
+
+/// Sends a signal while the fourth game hangs in a grandchild, and gives the exit status.
+fn stop_and_resume(signal: &str) -> Option<i32> {
+    let hall = Hall::new(WHITE_WINS);
+    assert!(Command::new("mkfifo").arg(hall.path("alive")).status().unwrap().success());
+    hall.engine("good", &format!("[ $(grep -c ^go good.log) = 4 ] && sleep 1000 > alive; {CAPTURE}"));
+    let line = "match @good @good --each depth=1 timeout=1000 --rounds 4 --pdn games";
+    let mut runner = hall.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let mut alive = File::open(hall.path("alive")).unwrap();
+    wait_until("three games are saved", || hall.tags("games", "GameNumber").len() == 3);
+    hall.assert_refused(line, 1, "another match is writing");
+
+    let kill = format!("kill -s {signal} {}", runner.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let status = runner.wait().unwrap();
+    // The pipe ends only when the grandchild that holds it open has died.
+    let reader = std::thread::spawn(move || alive.read(&mut [0]));
+    wait_until("the engine's child is gone", || reader.is_finished());
+
+    assert_eq!(tally(&hall.json(line)), [4, 0, 4]);
+    assert_eq!(hall.tags("games", "GameNumber"), numbers(8));
+    status.code()
+}
+
+#[test]
+fn a_killed_match_leaves_no_process_and_resumes() {
+    assert_eq!(stop_and_resume("KILL"), None);
+}
+
+#[test]
+fn an_interrupted_match_leaves_no_process_and_resumes() {
+    assert_eq!(stop_and_resume("INT"), Some(130));
+}
+
+#[test]
+fn a_crash_in_the_middle_of_a_write_loses_and_repeats_nothing() {
+    let hall = Hall::new(WHITE_WINS);
+    let line = format!("{MATCH} --rounds 2 --pdn games");
+    hall.json(&line);
+    let (games, state) = (hall.read("games"), hall.read("games.state"));
+    for cut in [0, games.len() / 3, games.len() - 1] {
+        hall.write("games", &games[..cut]);
+        hall.json(&line);
+        assert_eq!(hall.read("games"), games);
+    }
+    hall.write("games", &games[..games.rfind("[Event").unwrap()]);
+    hall.write("games.state", &state[..state.len() - 9]);
+    assert_eq!(tally(&hall.json(&line)), [2, 0, 2]);
+    assert_eq!(tally(&hall.json(&format!("{MATCH} --rounds 3 --pdn games"))), [3, 0, 3]);
+    assert_eq!(hall.tags("games", "GameNumber"), numbers(6));
+}
+
+#[test]
+fn other_files_are_left_as_they_are() {
+    let hall = Hall::new(WHITE_WINS);
+    hall.json(&format!("{MATCH} --rounds 1 --pdn games"));
+    hall.write("mine", "1. c3-d4 *\n");
+    hall.write("newer", &hall.read("games.state").replace("\"version\":1", "\"version\":2"));
+    hall.write("other", "W:Wc3:Bd4,h8");
+    let contents = || ["mine", "games", "games.state", "newer"].map(|file| hall.read(file));
+    let before = contents();
+    for (flags, cause) in [
+        ("--pdn mine", "did not write"),
+        ("--pdn mine --state games.state", "did not write"),
+        ("--state mine", "not the state file"),
+        ("--state newer", "format version 2"),
+        ("nodes=5 --pdn games", "engine 1's nodes is null there and 5 here"),
+        ("--pdn games --openings other", "openings is"),
+        ("--pdn games --shard 1/2", "it is shard 1/1"),
+    ] {
+        hall.assert_refused(&format!("{MATCH} {flags}"), 1, cause);
+    }
+    hall.assert_refused("merge games --pdn mine", 1, "mine exists");
+    assert_eq!(contents(), before);
+}
+
+#[test]
+fn shards_merge_into_the_whole_match() {
+    let hall = Hall::new(&(0..5).map(|name| format!("{WHITE_WINS} {name}\n")).collect::<String>());
+    let whole = hall.json(&format!("{MATCH} --rounds 5 --seed 7 --pdn whole"));
+    for shard in 1..=3 {
+        hall.json(&format!("{MATCH} --rounds 5 --seed 7 --shard {shard}/3 --pdn s{shard}"));
+    }
+    let merged = hall.json("merge s3 s1.state s2 --pdn merged");
+    assert_eq!((tally(&merged), &merged["pentanomial"]), (tally(&whole), &whole["pentanomial"]));
+    for tag in ["GameNumber", "Opening", "White"] {
+        assert_eq!(hall.tags("merged", tag), hall.tags("whole", tag));
+    }
+    hall.assert_refused("merge s1 s1", 1, "given twice");
+    hall.assert_refused("merge s1 whole", 1, "one of 3");
+    hall.assert_refused("merge s1 s2", 0, "3/3 is not");
+}
