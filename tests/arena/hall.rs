@@ -60,9 +60,15 @@ impl Hall {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
+    pub fn bare_command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_shashki"));
+        command.current_dir(self.0.path()).stdin(Stdio::null());
+        command
+    }
+
     /// `@NAME` stands for an `--engine` that runs that script.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_shashki"));
+        let mut command = self.bare_command();
         for word in line.split_whitespace() {
             match word.strip_prefix('@') {
                 Some(name) => command.arg("--engine").arg(format!("cmd=sh {name}")),
@@ -72,7 +78,7 @@ impl Hall {
         if line.starts_with("match") && !line.contains("--openings") {
             command.args(["--openings", "openings"]);
         }
-        command.current_dir(self.0.path()).stdin(Stdio::null());
+
         command
     }
 

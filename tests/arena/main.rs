@@ -1,7 +1,8 @@
-//! `shashki match` and `shashki merge`, against engines that are shell scripts.
+//! `shashki match` and `shashki merge`, mostly against engines that are shell scripts.
 #![cfg(unix)]
 
 mod forfeits;
 mod hall;
+mod itself;
 mod playing;
 mod resuming;
