@@ -115,7 +115,7 @@ fn from_fens(text: &str, variant: Variant, rules: Rules) -> Result<Vec<Opening>>
     let has_content = |line: &str| line.contains(|sign: char| !sign.is_whitespace() && !",;".contains(sign));
     let lines = text.lines().map(str::trim).zip(1u64..).filter(|(line, _)| has_content(line));
     let is_title =
-        |line: &str| !starts_with_fen(line) && !(line.matches(':').count() >= 2 && line.contains(":B"));
+        |line: &str| !(starts_with_fen(line) || line.matches(':').count() >= 2 && line.contains(":B"));
     let read = |line| {
         let (fen, name) = split_name(line);
         let name = name.trim_matches(|sign: char| sign.is_whitespace() || ";,\"".contains(sign));

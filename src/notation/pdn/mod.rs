@@ -5,6 +5,7 @@ mod lexer;
 mod movetext;
 mod reader;
 mod record;
+mod steps;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;

@@ -1,41 +1,39 @@
 //! Builds the tree of a game from its moves, comments and brackets.
 
+use super::steps::plain_step;
 use super::{GameResult, Line, Node, Record, words};
 use crate::notation::quoted;
 use crate::rules::{Game, Move, Position, Rules, Variant};
 
 /// Variations within variations.
-pub(super) const MAX_NESTING: usize = 64;
+const MAX_NESTING: usize = 64;
 /// Plies in a game, variations included.
 const MAX_PLIES: usize = 100_000;
 
 /// A point in a game.
 #[derive(Clone)]
-enum Place {
-    Position(Position),
-    /// Vigman needs the history, because a drawn game's pieces leave the board.
-    Game(Box<Game>),
+struct Place {
+    position: Position,
+    /// Only Vigman needs the history, because a drawn game's pieces leave the board.
+    game: Option<Box<Game>>,
 }
 
 impl Place {
     fn start(position: Position, rules: Rules) -> Place {
-        match position.variant().lanes() {
-            1 => Place::Position(position),
-            _ => Place::Game(Box::new(Game::new(position, rules))),
-        }
+        let game = (position.variant().lanes() == 2).then(|| Box::new(Game::new(position, rules)));
+        Place { position: game.as_ref().map_or(position, |game| *game.position()), game }
     }
 
-    fn position(&self) -> &Position {
-        match self {
-            Place::Position(position) => position,
-            Place::Game(game) => game.position(),
-        }
-    }
-
-    fn play(&mut self, mv: &Move) {
-        match self {
-            Place::Position(position) => position.advance(mv),
-            Place::Game(game) => game.play(mv),
+    /// Plays a move, and leaves in `before` where it was played.
+    fn play(&mut self, mv: &Move, before: &mut Place) {
+        before.position = self.position;
+        before.game.clone_from(&self.game);
+        match &mut self.game {
+            None => self.position.advance(mv),
+            Some(game) => {
+                game.play(mv);
+                self.position = *game.position();
+            }
         }
     }
 }
@@ -100,9 +98,11 @@ impl Movetext {
         }
         let (text, nag) = words::split_sign(word, self.variant());
         let OpenLine { line, before, now } = &mut self.current;
-        let mv = now.position().parse_move(text).map_err(|why| why.to_string())?;
-        before.clone_from(now);
-        now.play(&mv);
+        let mv = match plain_step(&now.position, text) {
+            Some(step) => step,
+            None => now.position.parse_move(text).map_err(|why| why.to_string())?,
+        };
+        now.play(&mv, before);
         line.nodes.push(Node { nags: nag.into_iter().collect(), ..Node::new(mv) });
         Ok(())
     }
