@@ -10,7 +10,7 @@ use super::common::{Outcome, VariantArg, note, thread_count, thread_pool};
 use crate::rules::Position;
 
 /// With more plies than this to go, a position's moves are shared among the threads.
-const SHARED_ABOVE: u8 = 8;
+const SHARED_ABOVE: u8 = 9;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

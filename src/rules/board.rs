@@ -42,11 +42,14 @@ impl Tops {
     }
 
     #[inline(always)]
-    pub fn set(&mut self, bit: u32, piece: Option<Piece>) {
-        let put = |squares: u64, present: bool| squares & !(1 << bit) | u64::from(present) << bit;
-        self.own = put(self.own, piece.is_some_and(|piece| piece.color == self.side));
-        self.other = put(self.other, piece.is_some_and(|piece| piece.color != self.side));
-        self.kings = put(self.kings, piece.is_some_and(|piece| piece.king));
+    pub fn set(&mut self, bit: u32, tower: Tower) {
+        // Arithmetic, not branches: what a jump uncovers is hard to predict.
+        let (code, present) = (tower.packed(), u64::from(tower != Tower::EMPTY));
+        let foreign = (code ^ self.side as u64) & 1;
+        let put = |squares: u64, flag: u64| squares & !(1 << bit) | (flag & present) << bit;
+        self.own = put(self.own, foreign ^ 1);
+        self.other = put(self.other, foreign);
+        self.kings = put(self.kings, code >> 1);
     }
 }
 
@@ -74,6 +77,8 @@ pub(crate) trait Board: Copy + Debug + Eq + Send + Sync + Into<AnyBoard> + 'stat
     const SPEC: Spec;
 
     fn empty(side: Color) -> Self;
+    /// The board on which each of these pieces stands alone.
+    fn from_tops(tops: Tops) -> Self;
     fn tops(&self) -> &Tops;
     fn tower(&self, bit: u32) -> Tower;
     /// Replaces what stands on a square. A flat board keeps only the top piece.
@@ -82,6 +87,11 @@ pub(crate) trait Board: Copy + Debug + Eq + Send + Sync + Into<AnyBoard> + 'stat
     fn key(&self) -> u64;
     /// The position after a legal move.
     fn play(&self, mv: Self::Move) -> Self;
+    /// The tops after a legal move, where that is cheaper than the whole position.
+    #[inline(always)]
+    fn tops_after(&self, mv: Self::Move) -> Tops {
+        *self.play(mv).tops()
+    }
     /// Adds the piece now on top at `victim` to a haul, and gives the piece that it uncovers.
     fn take(&self, haul: Haul<Self>, victim: u32) -> (Haul<Self>, Option<Piece>);
 

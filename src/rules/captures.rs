@@ -100,17 +100,20 @@ impl<B: Board, S: Sink<B::Move>> Walk<'_, B, S> {
 
     /// Tries every way but `back`, and tells whether there was a jump.
     fn king(&mut self, at: u32, back: Option<Direction>, trail: Trail<Haul<B>>) -> bool {
-        let mut jumped = false;
-        for way in B::SPEC.geometry.directions() {
-            let reach = |from| if B::SPEC.flying_kings { way.slide(from, trail.empty) } else { from };
-            let victim = way.step(reach(1 << at)) & trail.targets;
-            let behind = way.step(victim) & trail.empty;
-            if behind != 0 && Some(way) != back {
-                self.land(victim.trailing_zeros(), reach(behind), way, &trail);
-                jumped = true;
-            }
+        let ways = B::SPEC.geometry.directions();
+        let reach =
+            |way: Direction, from| if B::SPEC.flying_kings { way.slide(from, trail.empty) } else { from };
+        let behind = |way: Direction| way.step(way.step(reach(way, 1 << at)) & trail.targets) & trail.empty;
+        let first_landings = [behind(ways[0]), behind(ways[1]), behind(ways[2]), behind(ways[3])];
+        // One loop over the ways that have a jump mispredicts less than a test of each way.
+        let open =
+            |index: usize| u64::from((first_landings[index] != 0) & (Some(ways[index]) != back)) << index;
+        let open = open(0) | open(1) | open(2) | open(3);
+        for index in bits(open) {
+            let (way, first) = (ways[index as usize & 3], first_landings[index as usize & 3]);
+            self.land(way.origin(first.trailing_zeros()), reach(way, first), way, &trail);
         }
-        jumped
+        open != 0
     }
 
     /// A king must land where it can go on; only if it nowhere can, it stops on any square.

@@ -73,6 +73,11 @@ where
     }
 
     #[inline(always)]
+    fn from_tops(tops: Tops) -> Self {
+        Flat::new(tops)
+    }
+
+    #[inline(always)]
     fn tops(&self) -> &Tops {
         &self.0
     }
@@ -82,7 +87,7 @@ where
     }
 
     fn put(&mut self, bit: u32, tower: Tower) {
-        self.0.set(bit, tower.top());
+        self.0.set(bit, tower);
     }
 
     /// Two multiplications cost less than keeping a Zobrist key up to date.

@@ -14,7 +14,7 @@ fn empty_squares<B: Board>(tops: &Tops) -> u64 {
 
 /// The squares from which a piece of the side to move would jump a neighbour that lies `way`.
 #[inline(always)]
-fn springboards<B: Board>(tops: &Tops, way: Direction) -> u64 {
+pub(super) fn springboards<B: Board>(tops: &Tops, way: Direction) -> u64 {
     let back = way.reversed();
     back.step(tops.other & back.step(empty_squares::<B>(tops)))
 }
@@ -117,43 +117,6 @@ pub(crate) fn for_each_step<B: Board>(board: &B, mut visit: impl FnMut(B::Move))
 #[inline(always)]
 pub(crate) fn king_reach<B: Board>(kings: u64, empty: u64, way: Direction) -> u64 {
     empty & if B::SPEC.flying_kings { way.slide(kings, empty) } else { way.step(kings) }
-}
-
-/// The number of legal moves. Only positions with a king or a chain of jumps list them, in `scratch`.
-#[inline(always)]
-pub(crate) fn count<B: Board>(board: &B, scratch: &mut Vec<B::Move>) -> usize {
-    if let Some(count) = count_simple(board) {
-        return count as usize;
-    }
-    let first = scratch.len();
-    generate(board, scratch);
-    scratch.drain(first..).len()
-}
-
-/// Counts by population count alone, where every move is a man's step or single jump.
-#[inline(always)]
-fn count_simple<B: Board>(board: &B) -> Option<u32> {
-    let (geometry, tops) = (&B::SPEC.geometry, board.tops());
-    let empty = empty_squares::<B>(tops);
-    let [left, right] = geometry.forward(tops.side);
-    let near = |way| {
-        let allowed = B::SPEC.men_capture_backwards || way == left || way == right;
-        if allowed { springboards::<B>(tops, way) } else { 0 }
-    };
-    let landings = |way: Direction| way.step(way.step(tops.own & near(way)));
-    let [a, b, c, d] = geometry.directions();
-    let (on_a, on_b, on_c, on_d) = (landings(a), landings(b), landings(c), landings(d));
-    let last_rank = geometry.crowning_rank(tops.side);
-    let turns =
-        (on_a | on_c) & (near(b) | near(d) | last_rank) | (on_b | on_d) & (near(a) | near(c) | last_rank);
-    let straight = on_a & near(a) | on_b & near(b) | on_c & near(c) | on_d & near(d);
-    let jumps = on_a.count_ones() + on_b.count_ones() + on_c.count_ones() + on_d.count_ones();
-    let steps = (left.step(tops.own) & empty).count_ones() + (right.step(tops.own) & empty).count_ones();
-    (turns | straight | tops.own & tops.kings == 0).then_some(std::hint::select_unpredictable(
-        jumps == 0,
-        steps,
-        jumps,
-    ))
 }
 
 /// Keeps one move of each that share a result, and only the longest where the rules say so.

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::board::mix;
-use super::{AnyBoard, Board, BoardMove, Color, Piece, Ruleset, Spec, Tops, Tower};
+use super::{AnyBoard, Board, BoardMove, Color, Piece, Ruleset, Spec, Tops, Tower, bits};
 
 /// The bits that an 8×8 board spans.
 const BITS: usize = 36;
@@ -25,6 +25,19 @@ pub(crate) struct StackedMove {
     crowns: bool,
     pile: Tower,
     counts: u128,
+}
+
+impl StackedMove {
+    /// Visits each jumped square with the number of pieces that it gives up.
+    #[inline(always)]
+    fn for_each_victim(self, mut visit: impl FnMut(u32, u32)) {
+        let mut counts = self.counts;
+        while counts != 0 {
+            let victim = counts.trailing_zeros() / 4;
+            visit(victim, (counts >> (4 * victim)) as u32 & 15);
+            counts &= !(15 << (4 * victim));
+        }
+    }
 }
 
 impl BoardMove for StackedMove {
@@ -88,6 +101,13 @@ where
         Stacked { tops: Tops::empty(side), key: 0, towers: [Tower::EMPTY; BITS], rules: PhantomData }
     }
 
+    fn from_tops(tops: Tops) -> Self {
+        let mut board = Self::empty(tops.side);
+        bits(tops.occupied())
+            .for_each(|bit| board.put(bit, tops.piece(bit).map_or(Tower::EMPTY, Tower::single)));
+        board
+    }
+
     #[inline(always)]
     fn tops(&self) -> &Tops {
         &self.tops
@@ -102,7 +122,7 @@ where
     fn put(&mut self, bit: u32, tower: Tower) {
         let old = std::mem::replace(&mut self.towers[bit as usize], tower);
         self.key ^= tower_key(bit, old) ^ tower_key(bit, tower);
-        self.tops.set(bit, tower.top());
+        self.tops.set(bit, tower);
     }
 
     #[inline(always)]
@@ -113,17 +133,21 @@ where
     #[inline(always)]
     fn play(&self, mv: StackedMove) -> Self {
         let mut next = *self;
-        let mut counts = mv.counts;
-        while counts != 0 {
-            let victim = counts.trailing_zeros() / 4;
-            let count = (counts >> (4 * victim)) as u32 & 15;
-            next.put(victim, self.tower(victim).without_top(count));
-            counts &= !(15 << (4 * victim));
-        }
+        mv.for_each_victim(|victim, count| next.put(victim, self.tower(victim).without_top(count)));
         next.put(mv.from.into(), Tower::EMPTY);
         next.put(mv.to.into(), self.tower(mv.from.into()).crowned_if(mv.crowns).on(mv.pile));
         next.tops = next.tops.passed();
         next
+    }
+
+    #[inline(always)]
+    fn tops_after(&self, mv: StackedMove) -> Tops {
+        let mut tops = self.tops;
+        mv.for_each_victim(|victim, count| tops.set(victim, self.tower(victim).without_top(count)));
+        let ends_as_king = (tops.kings >> mv.from & 1) | u64::from(mv.crowns);
+        tops.own ^= 1 << mv.from ^ 1 << mv.to;
+        tops.kings = tops.kings & !(1 << mv.from) | ends_as_king << mv.to;
+        tops.passed()
     }
 
     #[inline(always)]

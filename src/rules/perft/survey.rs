@@ -1,0 +1,167 @@
+//! What a position's moves are, found with no branch, so that many can be surveyed at once.
+//!
+//! The compiler turns loops over these functions into vector code. Each handles the common cases
+//! exactly, and leaves the rest to the move generator.
+
+use crate::rules::geometry::Direction;
+use crate::rules::movegen::{king_reach, springboards};
+use crate::rules::spec::Crowning;
+use crate::rules::{Board, Tops};
+
+/// In place of a count: the position needs a closer look.
+pub(super) const UNKNOWN: u64 = 1 << 32;
+
+type ByDirection = [u64; 4];
+
+#[inline(always)]
+fn by_direction(value: impl Fn(usize) -> u64) -> ByDirection {
+    [value(0), value(1), value(2), value(3)]
+}
+
+#[inline(always)]
+fn union([a, b, c, d]: ByDirection) -> u64 {
+    a | b | c | d
+}
+
+#[inline(always)]
+fn population([a, b, c, d]: ByDirection) -> u64 {
+    u64::from(a.count_ones())
+        + u64::from(b.count_ones())
+        + u64::from(c.count_ones())
+        + u64::from(d.count_ones())
+}
+
+/// The men's steps and jumps in one position.
+pub(super) struct Survey {
+    ways: [Direction; 4],
+    /// The place in `ways` of the first of the two forward directions.
+    forward: usize,
+    empty: u64,
+    last_rank: u64,
+    men: u64,
+    kings: u64,
+    /// The squares from which a man can jump, by direction.
+    near: ByDirection,
+    /// Where the men's first jumps land, by direction.
+    pub landings: ByDirection,
+}
+
+impl Survey {
+    #[inline(always)]
+    pub fn of<B: Board>(tops: &Tops) -> Survey {
+        let geometry = &B::SPEC.geometry;
+        let (ways, forward) = (geometry.directions(), 2 * tops.side as usize);
+        let allowed = |way: usize| B::SPEC.men_capture_backwards || way & 2 == forward;
+        let near = by_direction(|way| if allowed(way) { springboards::<B>(tops, ways[way]) } else { 0 });
+        let men = tops.own & !tops.kings;
+        Survey {
+            ways,
+            forward,
+            empty: geometry.squares & !tops.occupied(),
+            last_rank: geometry.crowning_rank(tops.side),
+            men,
+            kings: tops.own & tops.kings,
+            near,
+            landings: by_direction(|way| ways[way].step(ways[way].step(men & near[way]))),
+        }
+    }
+
+    /// Where the men would step, were there no capture.
+    #[inline(always)]
+    pub fn steps(&self) -> [u64; 2] {
+        let to = |way: usize| self.ways[self.forward + way].step(self.men) & self.empty;
+        [to(0), to(1)]
+    }
+
+    #[inline(always)]
+    pub fn has_jump(&self) -> bool {
+        union(self.landings) != 0
+    }
+
+    /// The squares of `landings` from which a man jumps on, by the direction that it leaves in.
+    #[inline(always)]
+    fn departures(&self, landings: ByDirection) -> ByDirection {
+        by_direction(|way| (landings[way] | landings[way ^ 1] | landings[way ^ 3]) & self.near[way])
+    }
+
+    #[inline(always)]
+    fn after(&self, departures: ByDirection) -> ByDirection {
+        by_direction(|way| self.ways[way].step(self.ways[way].step(departures[way])))
+    }
+
+    /// Whether every move is a man's step, or a single jump that does not crown.
+    #[inline(always)]
+    pub fn is_simple(&self) -> bool {
+        union(self.departures(self.landings)) | union(self.landings) & self.last_rank | self.kings == 0
+    }
+
+    #[inline(always)]
+    fn step_count(&self) -> u64 {
+        let [left, right] = self.steps();
+        u64::from(left.count_ones()) + u64::from(right.count_ones())
+    }
+
+    /// The number of moves of a simple position, or else [`UNKNOWN`].
+    #[inline(always)]
+    pub fn quick_count(&self) -> u64 {
+        let count = if self.has_jump() { population(self.landings) } else { self.step_count() };
+        if self.is_simple() { count } else { UNKNOWN }
+    }
+
+    /// The number of moves, unless a king captures, a man jumps four times, or chains of jumps cross.
+    ///
+    /// Up to three jumps, no route comes back on itself or shares its result with another. So the
+    /// moves are the leaves of the tree of jumps: its branches, less the points that branch on.
+    #[inline(always)]
+    pub fn careful_count<B: Board>(&self, tops: &Tops) -> u64 {
+        let (mut landings, mut jumps, mut unclear, mut crowned) =
+            (self.landings, population(self.landings), 0, [0; 2]);
+        for _ in 0..2 {
+            let departures = self.departures(landings);
+            let [a, b, c, d] = landings;
+            let crossings = (a | b) & (c | d) | a & b | c & d;
+            unclear |= crossings & union(departures);
+            crowned = [crowned[0] | landings[self.forward], crowned[1] | landings[self.forward + 1]];
+            landings = self.after(departures);
+            let longer = population(landings);
+            jumps = match B::SPEC.most_captures {
+                true if longer > 0 => longer,
+                true => jumps,
+                false => jumps + longer - u64::from(union(departures).count_ones()),
+            };
+        }
+        // A fourth jump may end on the square that the man left, which `near` holds to be occupied.
+        unclear |=
+            union(self.departures(landings)) | union(landings) & (self.last_rank | self.near_start(tops));
+        unclear |= self.king_captures::<B>(tops, crowned);
+        let king_steps =
+            population(by_direction(|way| king_reach::<B>(self.kings, self.empty, self.ways[way])));
+        let count = if self.has_jump() { jumps } else { self.step_count() + king_steps };
+        if unclear == 0 { count } else { UNKNOWN }
+    }
+
+    /// The men that can make a first jump.
+    #[inline(always)]
+    fn jumpers(&self) -> u64 {
+        self.men & union(self.near)
+    }
+
+    #[inline(always)]
+    fn near_start(&self, tops: &Tops) -> u64 {
+        union(by_direction(|way| self.ways[way].step(self.ways[way].step(self.jumpers()) & tops.other)))
+    }
+
+    /// Not empty if a king may capture, be it one that a jump forwards has just `crowned`.
+    #[inline(always)]
+    fn king_captures<B: Board>(&self, tops: &Tops, crowned: [u64; 2]) -> u64 {
+        // The square that the man left is free for it as a king.
+        let open = self.empty | self.jumpers();
+        union(by_direction(|way| {
+            let turns_here = way & 2 != self.forward && B::SPEC.crowning == Crowning::Continues;
+            let new_kings = if turns_here { crowned[way & 1 ^ 1] & self.last_rank } else { 0 };
+            let (kings, way) = (self.kings | new_kings, self.ways[way]);
+            let reach = if B::SPEC.flying_kings { way.slide(kings, open) } else { kings };
+            way.step(way.step(reach) & tops.other) & open
+        }))
+    }
+}
