@@ -1,5 +1,7 @@
 //! `shashki tables`.
 
+mod measure;
+
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -66,6 +68,10 @@ enum Action {
         #[command(flatten)]
         game: VariantArg,
     },
+    /// Measure the probes a second on one thread
+    Bench(measure::BenchArgs),
+    /// Let the engine play random won endings against itself, and count its wins
+    Playout(measure::PlayoutArgs),
 }
 
 pub(super) fn run(args: Args) -> Outcome {
@@ -78,6 +84,8 @@ pub(super) fn run(args: Args) -> Outcome {
             let variant = variant.map(with_tables).transpose()?;
             thread_pool(threads)?.install(|| verify(&dir, variant))
         }
+        Action::Bench(args) => measure::bench(&args),
+        Action::Playout(args) => measure::playout(&args),
         Action::Probe { fen, dir, brief, game } => {
             let (tables, errors) =
                 dir.map_or_else(|| (Tables::built_in(), Vec::new()), |dir| Tables::open(&dir));

@@ -19,7 +19,7 @@ impl<B: Board> Worker<'_, B> {
         if !movegen::has_step(&node.board) {
             return node.stuck();
         }
-        if let Some(score) = self.probe_tables(node, 0, alpha, beta) {
+        if let Some(score) = self.probe_tables(node) {
             return score;
         }
         if fresh && self.params.threat_ply != 0 && movegen::is_threatened(&node.board) {

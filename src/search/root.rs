@@ -1,5 +1,6 @@
 //! One iteration over the root moves of one board, with aspiration windows and several lines.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use super::MAX_PLY;
@@ -9,7 +10,7 @@ use super::report::LaneLine;
 use super::score::{INFINITE, Score, is_certain};
 use super::tree::Query;
 use super::worker::{LaneMemory, Node, Worker};
-use crate::rules::{Board, BoardMove, movegen};
+use crate::rules::{Board, BoardMove, Route, movegen};
 
 /// Shallower scores swing too much for a narrow window.
 const FIRST_ASPIRATION_DEPTH: i32 = 4;
@@ -50,6 +51,8 @@ pub(super) struct Root<'a, B: Board> {
     moves: Vec<RootMove<B>>,
     lane: usize,
     lines: usize,
+    /// The best move's line by the tables, worked out when it is first reported.
+    table_line: OnceCell<Option<Vec<Route>>>,
 }
 
 impl<'a, B: Board> Root<'a, B> {
@@ -79,10 +82,10 @@ impl<'a, B: Board> Root<'a, B> {
                 nodes: 0,
             })
             .collect();
-        worker.consult_tables_at_root(&node, &mut moves);
+        worker.consult_tables_at_root(&node, history, &mut moves);
         moves.sort_by_key(|root_move| Reverse(root_move.rank));
         let lines = job.lines_per_lane().min(moves.len());
-        Root { worker, node, moves, lane, lines }
+        Root { worker, node, moves, lane, lines, table_line: OnceCell::new() }
     }
 
     /// Finds the best of the moves from `line` on, and puts it there.
@@ -165,7 +168,17 @@ impl<B: Board> RootSearch for Root<'_, B> {
     }
 
     fn lines(&self) -> Vec<LaneLine> {
-        self.moves[..self.lines].iter().map(|root_move| self.lane_line(root_move)).collect()
+        let mut lines: Vec<_> =
+            self.moves[..self.lines].iter().map(|root_move| self.lane_line(root_move)).collect();
+        let (best, history) = (&self.moves[0], self.worker.job.game.lane(self.lane));
+        if best.rank != 0
+            && let Some(line) = lines.first_mut()
+            && let Some(routes) =
+                self.table_line.get_or_init(|| self.worker.table_line(&self.node, history, best.mv))
+        {
+            line.routes = routes.iter().map(|route| route.in_lane(self.lane)).collect();
+        }
+        lines
     }
 
     fn progress(&self) -> Progress {

@@ -82,6 +82,11 @@ impl<B: Board> Worker<'_, B> {
     /// A forced move is not worth a hash entry, nor a ply of depth.
     #[inline(always)]
     fn search_forced(&mut self, node: &Node<B>, mv: B::Move, query: Query) -> Score {
+        if !mv.is_capture()
+            && let Some(score) = self.probe_tables(node)
+        {
+            return score;
+        }
         let score = -self.search(&node.child(mv), query.reply(query.depth - 1 + self.params.single_reply));
         if query.is_principal() {
             self.memory.extend_line(node.ply, 0);
@@ -99,7 +104,7 @@ impl<B: Board> Worker<'_, B> {
         if let Some(entry) = entry.filter(|entry| self.answers(node, entry, query)) {
             return entry.score;
         }
-        if let Some(score) = self.probe_tables(node, query.depth, query.alpha, query.beta) {
+        if let Some(score) = self.probe_tables(node) {
             return score;
         }
         let hash_move = entry.and_then(|entry| entry.best).filter(|index| first + index < self.moves.len());

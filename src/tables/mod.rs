@@ -10,6 +10,8 @@ mod runs;
 mod score;
 mod set;
 mod slice;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::collections::HashSet;
@@ -19,7 +21,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::rules::{AnyBoard, Board, Game, Lane, Move, Position, Rules, Variant, movegen};
+use crate::rules::{AnyBoard, Board, Game, Lane, Move, Rules, Variant, movegen};
 pub(crate) use build::{Job, Tally};
 use file::TableFile;
 pub(crate) use material::MAX_PIECES;
@@ -153,31 +155,39 @@ impl Tables {
 
     /// The result for the side to move under the game's own rules and counts, if it is certain.
     pub fn adjudicate(&self, game: &Game) -> Option<Wdl> {
-        let (set, rules) = (self.set_for(game.variant(), game.rules())?, game.rules());
+        let set = self.set(game.variant())?;
         let (_, &any) = game.position().boards().next()?;
-        with_flat!(any, board => Ending { set, board, lane: game.lane(0), rules }.verdict())
+        with_flat!(any, board => Ending::new(set, board, game.lane(0), game.rules())?.verdict())
     }
 
     /// Every legal move with its value under the game's own rules and counts, best first.
     pub fn move_values(&self, game: &Game) -> Option<Vec<(Move, Value)>> {
         self.set(game.variant())?;
         let (_, &any) = game.position().boards().next()?;
-        self.lane_values(any, game.lane(0), game.rules())
-    }
-
-    /// [`Tables::move_values`] for a single board and its history.
-    pub fn lane_values(&self, any: AnyBoard, lane: &Lane, rules: Rules) -> Option<Vec<(Move, Value)>> {
         with_flat!(any, board => {
-            let set = self.set_for(Position::from_board(board).variant(), rules)?;
-            let values = Ending { set, board, lane, rules }.move_values()?;
+            let values = self.lane_values(&board, game.lane(0), game.rules())?;
             let written = |mv| Move { lanes: [Some(movegen::route_of(&board, mv)), None] };
             Some(values.into_iter().map(|(mv, value)| (written(mv), value)).collect())
         })
     }
 
-    /// The tables are those of a game that is played to the last piece.
-    fn set_for(&self, variant: Variant, rules: Rules) -> Option<&Set> {
-        self.set(variant).filter(|_| !rules.last_piece_loses || variant.spec().giveaway)
+    /// [`Tables::move_values`] for a single board and its history.
+    pub fn lane_values<B: Board>(
+        &self,
+        board: &B,
+        lane: &Lane,
+        rules: Rules,
+    ) -> Option<Vec<(B::Move, Value)>> {
+        let set = self.set(B::SPEC.variant)?;
+        let values =
+            with_flat!((*board).into(), board => Ending::new(set, board, lane, rules)?.move_values())?;
+        let moves = movegen::legal_moves(board);
+        Some(values.into_iter().map(|(place, value)| (moves[place], value)).collect())
+    }
+
+    /// Whether tables hold under these rules: they are those of a game played to the last piece.
+    pub fn suit<B: Board>(rules: Rules) -> bool {
+        !rules.last_piece_loses || B::SPEC.giveaway
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::Wdl;
 use super::index::FlatBoard;
 use super::score::{Class, Metric, SLOW, Score, fits};
 use super::set::Set;
+use super::{Tables, Wdl};
 use crate::rules::{DrawRules, FlatMove, Lane, Rules, movegen};
 
 /// What a move, or a position, is worth to the side that is to move.
@@ -46,10 +46,9 @@ impl fmt::Display for Value {
     }
 }
 
-/// A move with its value and what ranks it among moves of the same result.
+/// A move's value, and what ranks it among moves of the same result.
 #[derive(Clone, Copy)]
 struct Rated {
-    mv: FlatMove,
     value: Value,
     conversion: Score,
     mate: Option<Score>,
@@ -57,13 +56,17 @@ struct Rated {
 
 /// One board of a game, as the tables see it.
 pub(super) struct Ending<'a, B> {
-    pub set: &'a Set,
-    pub board: B,
-    pub lane: &'a Lane,
-    pub rules: Rules,
+    set: &'a Set,
+    board: B,
+    lane: &'a Lane,
+    rules: Rules,
 }
 
-impl<B: FlatBoard> Ending<'_, B> {
+impl<'a, B: FlatBoard> Ending<'a, B> {
+    pub fn new(set: &'a Set, board: B, lane: &'a Lane, rules: Rules) -> Option<Self> {
+        Tables::suit::<B>(rules).then_some(Ending { set, board, lane, rules })
+    }
+
     fn counts_apply(&self) -> bool {
         self.rules.draws == DrawRules::Fmjd
     }
@@ -91,20 +94,22 @@ impl<B: FlatBoard> Ending<'_, B> {
         (certain && !self.has_repeated()).then_some(class.wdl())
     }
 
-    /// Every legal move, best first. Playing the first one each time wins whatever is certain.
-    pub fn move_values(&self) -> Option<Vec<(FlatMove, Value)>> {
+    /// Every legal move as its place in the generator's order, best first. Playing the first one
+    /// each time wins whatever is certain.
+    pub fn move_values(&self) -> Option<Vec<(usize, Value)>> {
         self.set.class(&self.board)?;
         let moves = movegen::legal_moves(&self.board);
-        let mut rated = moves.into_iter().map(|mv| self.rate(mv)).collect::<Option<Vec<_>>>()?;
+        let rated = moves.into_iter().map(|mv| self.rate(mv)).collect::<Option<Vec<_>>>()?;
         let by_mate = self.mate_leads(&rated);
-        rated.sort_by_key(|rated| {
-            let Rated { value, conversion, mate, .. } = *rated;
+        let mut values: Vec<_> = rated.iter().map(|rated| rated.value).enumerate().collect();
+        values.sort_by_key(|&(place, _)| {
+            let Rated { value, conversion, mate } = rated[place];
             // A distance that the tables do not hold is taken to be long.
             let mate = mate.unwrap_or(Score(conversion.0.signum()));
             let distances = if by_mate { (mate, conversion) } else { (conversion, mate) };
             std::cmp::Reverse((value.wdl(), value.leaning, distances))
         });
-        Some(rated.iter().map(|rated| (rated.mv, rated.value)).collect())
+        Some(values)
     }
 
     /// Whether to rank by the distance to the end. Under the move counts the winner may do so only
@@ -126,18 +131,13 @@ impl<B: FlatBoard> Ending<'_, B> {
         let mut lane = self.lane.clone();
         let next = lane.play(&self.board, mv, self.rules);
         if conversion == Score::DRAW || self.ends_drawn(&next, &lane, conversion > Score::DRAW) {
-            return Some(Rated { mv, value: Value::DRAW, conversion, mate: Some(Score::DRAW) });
+            return Some(Rated { value: Value::DRAW, conversion, mate: Some(Score::DRAW) });
         }
         let mate = self.set.move_score(Metric::Mate, &self.board, mv);
         let left = conversion.distance();
         let certain = !self.counts_apply() || left < SLOW && fits::<B>(next.tops(), lane.counts, left);
         let plies = mate.filter(|_| certain).map(|mate| mate.distance() + 1);
-        Some(Rated {
-            mv,
-            value: Value { leaning: conversion.class().wdl(), certain, plies },
-            conversion,
-            mate,
-        })
+        Some(Rated { value: Value { leaning: conversion.class().wdl(), certain, plies }, conversion, mate })
     }
 
     /// Whether the rules draw the game in `next`, or let its loser draw it with one move.

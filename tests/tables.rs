@@ -1,0 +1,93 @@
+//! `shashki tables`, as a user runs it.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::Command;
+
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+fn tables(args: &str, dir: Option<&Path>, input: &str) -> Run {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_shashki"));
+    command.arg("tables").args(args.split(' ')).write_stdin(input);
+    if let Some(dir) = dir {
+        command.arg("--dir").arg(dir);
+    }
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+fn contents(dir: &Path) -> BTreeMap<OsString, Vec<u8>> {
+    let entries = dir.read_dir().unwrap().map(Result::unwrap);
+    entries.map(|entry| (entry.file_name(), fs::read(entry.path()).unwrap())).collect()
+}
+
+#[test]
+fn probe_answers_every_line_with_no_set_up() {
+    let input = "W:WKa5,Kd8,Ke1:BKb8\nW:WKa5,Kd8,Ke1:BKh8\n\nB:Wc5:B\nW:Wz9:B\nstartpos\nW:Wh6:Bg7,c5,d2\r\n";
+    let run = tables("probe -", None, input);
+    let lines: Vec<&str> = run.out.lines().collect();
+    let words: Vec<&str> = lines.iter().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(words, ["win", "draw", "loss", "unknown", "unknown", "win"]);
+    assert!(lines[0].starts_with("win in 13 | ") && lines[0].contains(" | e1-d2 draw"), "{}", lines[0]);
+    assert_eq!(lines[5], "win in 1 | h6:f8:b4:e1 win in 1");
+    assert!(run.status == 1 && run.err.starts_with("error: line 5: "), "{}", run.err);
+}
+
+#[test]
+fn a_build_resumes_and_repairs_to_the_same_bytes() {
+    let dir = tempfile::tempdir().unwrap();
+    let run = |args: &str| tables(&format!("{args} --variant poddavki"), Some(dir.path()), "");
+    let built = run("build --pieces 3 --threads 3");
+    assert!(built.status == 0 && built.out.contains("poddavki 3 pieces: 196032 positions"), "{}", built.err);
+    let whole = contents(dir.path());
+
+    let path = |material: &str| dir.path().join(format!("poddavki-{material}.table"));
+    fs::remove_file(path("mmvm")).unwrap();
+    fs::write(path("KmvK"), &fs::read(path("KmvK")).unwrap()[..100]).unwrap();
+    fs::copy(path("Kvmm"), path("KvKK")).unwrap();
+    let probed = run("probe W:Wa1,c1:Bh8");
+    assert_eq!((probed.status, probed.out.as_str()), (1, "unknown\n"));
+    for complaint in ["mmvm.table is missing", "KmvK.table: it is cut short", "KvKK.table: it holds"] {
+        assert!(probed.err.contains(complaint), "{}", probed.err);
+    }
+    assert!(run("probe W:Wa1:Bh8").out.contains(" | a1-b2 "));
+    assert_eq!(run("verify").status, 1);
+
+    assert_eq!(run("build --pieces 3 --threads 1").status, 0);
+    assert!(contents(dir.path()) == whole);
+    assert_eq!(run("verify").out, built.out);
+}
+
+#[test]
+fn bad_requests_are_refused_with_their_cause() {
+    let dir = tempfile::tempdir().unwrap();
+    let (empty, absent, file) = (dir.path(), dir.path().join("absent"), dir.path().join("file"));
+    fs::write(&file, "").unwrap();
+    for (args, dir, status, cause) in [
+        ("build --pieces 8", empty, 2, "2..=7"),
+        ("build --pieces 3 --variant laska", empty, 2, "no endgame tables for laska"),
+        ("build --pieces 2", &file, 1, "cannot create the folder"),
+        ("verify", empty, 1, "there are no endgame tables in"),
+        ("verify", &absent, 1, "cannot read the table folder"),
+        ("probe W:Wa1:Bh8", &absent, 1, "cannot read the table folder"),
+    ] {
+        let run = tables(args, Some(dir), "");
+        assert!(run.status == status && run.err.contains(cause), "{args}: {}", run.err);
+    }
+}
+
+#[test]
+fn the_engine_wins_what_is_won_and_keeps_its_word() {
+    let run = tables("playout --positions 60 --close --nodes 500 --draw-rules repetition", None, "");
+    assert!(run.out.starts_with("won 60 of 60;"), "{}{}", run.out, run.err);
+    let run = tables("playout --positions 60 --close --nodes 500", None, "");
+    assert!(run.out.ends_with("announced and not won: 0\n"), "{}{}", run.out, run.err);
+}
