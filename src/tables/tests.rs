@@ -9,8 +9,8 @@ use super::score::{Class, Metric, Score};
 use super::values::Ending;
 use super::{BUILT_IN, Job, Tables, Wdl, runs};
 use crate::rules::{
-    Board, Brazilian, DrawRules, Flat, Game, Lane, MoveCounts, Poddavki, Position, Rules, Russian, Spantsiretti,
-    Variant, movegen,
+    Board, Brazilian, DrawRules, Flat, Game, Lane, MoveCounts, Poddavki, Position, Rules, Russian,
+    Spantsiretti, Variant, movegen,
 };
 
 type RussianBoard = Flat<Russian>;
