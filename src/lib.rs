@@ -14,11 +14,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod annotate;
 mod arena;
 mod book;
 mod cli;
 mod engine;
 mod eval;
+mod gui;
 mod notation;
 mod protocol;
 mod rules;

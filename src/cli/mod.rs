@@ -1,9 +1,12 @@
 //! The command line: arguments and printing.
 
 mod analyse;
+mod annotate;
 mod arena;
 mod bench;
+mod book;
 mod common;
+mod gui;
 mod pdn;
 mod perft;
 mod position;
@@ -33,12 +36,18 @@ enum Command {
     /// Analyse a position, showing the best lines as they deepen
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Args),
+    /// Open a board in the browser, to play and to analyse
+    Gui(gui::Args),
+    /// Review the games of a PDN file: scores, marks for mistakes, and the better lines
+    Annotate(annotate::Args),
     /// Play a match or a tournament between engines
     Match(arena::MatchArgs),
     /// Combine the shards of a match into one result
     Merge(arena::MergeArgs),
     /// Check a file of games and write it out as clean PDN 3.0
     Pdn(pdn::Args),
+    /// Build an opening book, or list its moves
+    Book(book::Args),
     /// Build, verify and probe endgame tables
     Tables(tables::Args),
     /// Play, train and tune: the pipeline that makes the evaluation
@@ -65,6 +74,9 @@ pub fn run() -> ExitCode {
 fn dispatch(command: Command) -> Outcome {
     match command {
         Command::Analyse(args) => analyse::run(&args),
+        Command::Gui(args) => gui::run(args),
+        Command::Annotate(args) => annotate::run(&args),
+        Command::Book(args) => book::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Hub => serve(Some(Dialect::Hub)),
         Command::Match(args) => arena::run_match(args),

@@ -61,7 +61,7 @@ impl Shared {
     fn setup(&self, network: Option<&PathBuf>) -> anyhow::Result<Setup> {
         let mut setup = Setup::new(self.game.variant);
         if let Some(path) = network {
-            setup.network = Arc::new(Network::load(path, self.game.variant)?);
+            setup.network = Arc::new(Network::adopt(path, self.game.variant)?);
         }
         Ok(setup)
     }
@@ -111,6 +111,9 @@ struct Fit {
     /// The highest learning rate
     #[arg(long, default_value_t = 0.004, value_parser = fraction)]
     rate: f32,
+    /// Weight decay, which keeps the network from learning its data by heart
+    #[arg(long, default_value_t = 0.05, value_parser = fraction)]
+    decay: f32,
     /// The weight of the next position's target against this one's score: 0 learns scores, 1 results
     #[arg(long, default_value_t = 0.7, value_parser = fraction)]
     lambda: f32,
@@ -195,9 +198,17 @@ fn play(args: Play) -> Outcome {
 }
 
 fn fit(args: Fit) -> Outcome {
-    let Fit { data, out, from: start, epochs, rate, lambda, shared } = args;
-    let plan =
-        fit::Plan { variant: shared.single_board()?, data, start, epochs, rate, lambda, seed: shared.seed };
+    let Fit { data, out, from: start, epochs, rate, decay, lambda, shared } = args;
+    let plan = fit::Plan {
+        variant: shared.single_board()?,
+        data,
+        start,
+        epochs,
+        rate,
+        decay,
+        lambda,
+        seed: shared.seed,
+    };
     files::check_writable(&out)?;
     let bar = progress::bar(0, "positions");
     let on_epoch = |epoch: &fit::Epoch| {

@@ -115,6 +115,7 @@ impl Engine {
 
     /// Forgets earlier searches. Like [`Engine::set`], it waits for a running one to end.
     pub fn new_game(&mut self) {
+        self.searcher().hash.commit();
         self.searcher().clear();
         self.skill_seed = fastrand::u64(..);
     }

@@ -99,9 +99,7 @@ impl Network {
 
     /// Reads a network file, which must be for `variant`.
     pub fn load(path: &Path, variant: Variant) -> Result<Network> {
-        let bytes = read_limited(path, MAX_FILE_SIZE)?;
-        let network =
-            Network::from_bytes(&bytes).with_context(|| format!("cannot use {}", path.display()))?;
+        let network = Network::read(path)?;
         ensure!(
             network.plays(variant),
             "{} is a network for {}, not {variant}",
@@ -109,6 +107,25 @@ impl Network {
             network.variant
         );
         Ok(network)
+    }
+
+    /// Reads a network to train `variant` from. It may be another game's, if that has the same pieces
+    /// on the same board.
+    pub fn adopt(path: &Path, variant: Variant) -> Result<Network> {
+        let network = Network::read(path)?;
+        let fits = network.rows.len() == features::input_count(variant.spec());
+        ensure!(
+            fits,
+            "{} is a network for {}, which has another board than {variant}",
+            path.display(),
+            network.variant
+        );
+        Ok(Network { variant: variant.spec().variant, ..network })
+    }
+
+    fn read(path: &Path) -> Result<Network> {
+        Network::from_bytes(&read_limited(path, MAX_FILE_SIZE)?)
+            .with_context(|| format!("cannot use {}", path.display()))
     }
 
     pub fn plays(&self, variant: Variant) -> bool {

@@ -99,6 +99,7 @@ pub(crate) struct HashTable {
     memory: MmapMut,
     age: u8,
     used: bool,
+    committed: bool,
 }
 
 impl HashTable {
@@ -109,7 +110,7 @@ impl HashTable {
         if let Err(error) = memory.advise(memmap2::Advice::HugePage) {
             log::debug!("the hash table has small pages: {error}");
         }
-        Ok(HashTable { memory, age: 0, used: false })
+        Ok(HashTable { memory, age: 0, used: false, committed: false })
     }
 
     pub fn clear(&mut self) {
@@ -117,6 +118,13 @@ impl HashTable {
             self.memory.fill(0);
         }
         self.age = 0;
+    }
+
+    /// Writes to a table that is still untouched, so that no search on the clock waits for its pages.
+    pub fn commit(&mut self) {
+        if !std::mem::replace(&mut self.committed, true) && !self.used {
+            self.memory.fill(0);
+        }
     }
 
     pub(super) fn start_search(&mut self) {

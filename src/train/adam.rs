@@ -4,7 +4,6 @@ use super::model::Model;
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
-const WEIGHT_DECAY: f32 = 0.02;
 /// Keeps the moments of an input that never occurs from becoming subnormal, which is slow.
 const FLOOR: f32 = 1e-12;
 
@@ -20,7 +19,7 @@ impl Adam {
     }
 
     /// Takes one step down `gradient`, and zeroes it.
-    pub fn step(&mut self, model: &mut Model, gradient: &mut Model, rate: f32) {
+    pub fn step(&mut self, model: &mut Model, gradient: &mut Model, rate: f32, decay: f32) {
         self.steps = self.steps.saturating_add(1);
         let unbiased =
             rate * (1.0 - VARIANCE_MEMORY.powi(self.steps)).sqrt() / (1.0 - MOMENTUM.powi(self.steps));
@@ -34,7 +33,7 @@ impl Adam {
                 let slope = std::mem::take(slope) + FLOOR;
                 *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope;
                 *variance = VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope;
-                *weight = *weight * (1.0 - rate * WEIGHT_DECAY) - unbiased * *mean / (variance.sqrt() + 1e-4);
+                *weight = *weight * (1.0 - rate * decay) - unbiased * *mean / (variance.sqrt() + 1e-4);
             }
         }
         model.clip();

@@ -25,6 +25,7 @@ pub(crate) struct Plan {
     pub start: Option<PathBuf>,
     pub epochs: u32,
     pub rate: f32,
+    pub decay: f32,
     pub lambda: f32,
     pub seed: u64,
 }
@@ -56,7 +57,7 @@ impl Plan {
     ) -> Result<Option<Network>> {
         let mut random = fastrand::Rng::with_seed(self.seed);
         let model = match &self.start {
-            Some(path) => quantise::to_model(Network::load(path, self.variant)?),
+            Some(path) => quantise::to_model(Network::adopt(path, self.variant)?),
             None => Model::random(features::input_count(&B::SPEC), &mut random),
         };
         let Data { training, validation, probes, .. } = Data::<B>::load(&self.data, self.lambda)?;
@@ -111,7 +112,7 @@ impl Trainer {
             let done =
                 ((number - 1) as f32 + (index as f32 + 0.5) / batches.len() as f32) / plan.epochs as f32;
             let rate = plan.rate * (done / WARM_UP).min(1.0 - done);
-            self.adam.step(&mut self.model, gathered(&mut self.gradients), rate);
+            self.adam.step(&mut self.model, gathered(&mut self.gradients), rate, plan.decay);
             bar.inc(batch.len() as u64);
         }
         Some(squared_error / self.samples.list.len() as f64)

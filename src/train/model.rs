@@ -71,10 +71,6 @@ impl Model {
         model
     }
 
-    pub fn parts(&self) -> [&[f32]; 2] {
-        [bytemuck::cast_slice(&self.rows), bytemuck::cast_slice(&self.heads)]
-    }
-
     pub fn parts_mut(&mut self) -> [&mut [f32]; 2] {
         [bytemuck::cast_slice_mut(&mut self.rows), bytemuck::cast_slice_mut(&mut self.heads)]
     }

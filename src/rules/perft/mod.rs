@@ -50,10 +50,12 @@ fn ended_lines<B: Board>(board: &B, depth: u8, stop: &AtomicBool) -> u64 {
 }
 
 fn leaves<B: Board>(board: &B, depth: u8, stop: &AtomicBool) -> u64 {
-    match depth {
-        0 => 1,
-        _ if B::SPEC.towers => one_by_one(board, depth, &mut Vec::new(), stop),
-        _ => Batches::<B>::new(depth, Path::supported()[0], stop).count(board.tops()),
+    if depth == 0 {
+        1
+    } else if const { B::SPEC.towers } {
+        one_by_one(board, depth, &mut Vec::new(), stop)
+    } else {
+        Batches::<B>::new(depth, Path::supported()[0], stop).count(board.tops())
     }
 }
 
