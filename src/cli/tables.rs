@@ -18,7 +18,7 @@ use crate::support::progress;
 use crate::tables::{Job, MAX_PIECES, Tables, Tally, VARIANTS};
 
 /// Positions that one core solves in a second, for the first estimate of a build.
-const POSITIONS_A_SECOND: u64 = 5_000_000;
+const POSITIONS_A_SECOND: u64 = 3_000_000;
 const LONGEST_FEN: usize = 4096;
 
 #[derive(clap::Args)]

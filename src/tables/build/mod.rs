@@ -77,7 +77,7 @@ impl<'a> Job<'a> {
     /// Roughly the bytes on disk, from the rates of the Russian set.
     pub fn disk_estimate(&self) -> u64 {
         let with_mates = Job { pieces: self.pieces.min(MATE_PIECES), ..*self }.positions();
-        self.positions() / 10 + with_mates / 10
+        self.positions() / 16 + with_mates / 13
     }
 
     /// Roughly the most bytes in memory: the cells of a pair and the finished slices beside them.
@@ -90,7 +90,8 @@ impl<'a> Job<'a> {
             let width = if pairs[nth][0].pieces() <= MATE_PIECES { 3 } else { 1 };
             held.map(len).sum::<u64>() * width + pairs[nth].iter().map(len).sum::<u64>() * (width + 2)
         };
-        (0..pairs.len()).map(at).max().unwrap_or(0)
+        // The agenda and the packed blocks add about a fifth.
+        (0..pairs.len()).map(at).max().unwrap_or(0) / 5 * 6
     }
 
     /// Each material with its counterpart, in an order in which they can be solved.
