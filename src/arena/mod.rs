@@ -16,6 +16,7 @@ mod runner;
 mod settings;
 mod sprt;
 mod standings;
+mod suites;
 
 pub(crate) use adjudication::{Adjudication, DrawRule, ResignRule};
 pub(crate) use journal::{Journal, State};
@@ -26,3 +27,4 @@ pub(crate) use player::Player;
 pub(crate) use runner::{introduce, run};
 pub(crate) use sprt::{Sprt, Verdict};
 pub(crate) use standings::{Pairing, Standings, Totals};
+pub(crate) use suites::Suite;

@@ -1,4 +1,4 @@
-//! The starts of games: from PDN, from a list of FENs, or built in.
+//! The starts of games: from PDN, or from a list of FENs.
 
 use std::io::Read;
 

@@ -43,7 +43,10 @@ impl Book {
     /// The Russian book in the binary, unpacked on first use.
     pub fn built_in() -> Arc<Book> {
         static UNPACKED: OnceLock<Arc<Book>> = OnceLock::new();
-        let unpack = || Book::new(Variant::Russian, String::new());
+        let unpack = || {
+            Book::from_bytes(include_bytes!("../../nets/russian.book"))
+                .expect("the tests read the built-in book")
+        };
         UNPACKED.get_or_init(|| Arc::new(unpack())).clone()
     }
 

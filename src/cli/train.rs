@@ -144,7 +144,7 @@ struct Openings {
     /// How many
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=1_000_000))]
     count: u32,
-    /// Starts where one side expects 65% to 80%, not level ones
+    /// Starts where one side is clearly better but not winning, instead of level ones
     #[arg(long)]
     unbalanced: bool,
     /// The most random plies before the captures that they lead to; the fewest is half of it

@@ -3,7 +3,6 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod calibration;
-mod classic;
 pub(crate) mod features;
 mod kernel;
 pub(crate) mod network;
@@ -44,9 +43,6 @@ impl<'a, B: Board> Evaluator<'a, B> {
     /// The score for the side to move, who should have no capture.
     #[inline]
     pub fn evaluate(&mut self, board: &B) -> i32 {
-        if self.network.classic {
-            return classic::evaluate(board);
-        }
         let (last, sums) = &mut self.last[board.side() as usize];
         self.changes.between(last, board);
         *last = *board;

@@ -71,7 +71,6 @@ struct Header {
 pub(crate) struct Network {
     pub variant: Variant,
     pub calibration: Calibration,
-    pub classic: bool,
     pub bias: Row,
     pub rows: Vec<Row>,
     pub heads: Vec<Head>,
@@ -82,7 +81,6 @@ impl Network {
         Network {
             variant: variant.spec().variant,
             calibration: Calibration::NEUTRAL,
-            classic: false,
             bias: Row::zeroed(),
             rows: vec![Row::zeroed(); features::input_count(variant.spec())],
             heads: vec![Head::zeroed(); HEADS],
@@ -93,7 +91,15 @@ impl Network {
     pub fn built_in(variant: Variant) -> Arc<Network> {
         static UNPACKED: [OnceLock<Arc<Network>>; Variant::ALL.len()] = [const { OnceLock::new() }; _];
         let variant = variant.spec().variant;
-        let unpack = || Arc::new(Network { classic: true, ..Network::zeroed(variant) });
+        let bytes: &[u8] = match variant {
+            Variant::Russian | Variant::Vigman => include_bytes!("../../nets/russian.net"),
+            Variant::Brazilian => include_bytes!("../../nets/brazilian.net"),
+            Variant::Poddavki => include_bytes!("../../nets/poddavki.net"),
+            Variant::Spantsiretti => include_bytes!("../../nets/spantsiretti.net"),
+            Variant::Bashni => include_bytes!("../../nets/bashni.net"),
+            Variant::Laska => include_bytes!("../../nets/laska.net"),
+        };
+        let unpack = || Arc::new(Network::from_bytes(bytes).expect("the tests read every built-in network"));
         UNPACKED[variant as usize].get_or_init(unpack).clone()
     }
 

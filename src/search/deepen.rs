@@ -132,10 +132,10 @@ impl<'a> Job<'a> {
                 break;
             }
             if let Some(listener) = listener {
-                listener(&self.report(&roots, depth));
+                listener(&self.report(&roots, depth, true));
             }
         }
-        self.report(&roots, depth.max(1))
+        self.report(&roots, depth.max(1), listener.is_some())
     }
 
     fn is_enough(&self, roots: &Roots, depth: u32) -> bool {
@@ -160,14 +160,15 @@ impl<'a> Job<'a> {
             || self.budget.is_spent(self.control.elapsed(), effort, &self.setup.params)
     }
 
-    fn report(&self, roots: &Roots, depth: u32) -> Report {
+    /// Sampling the hash table takes as long as a self-play move, so only a report that is `heard` does.
+    fn report(&self, roots: &Roots, depth: u32, heard: bool) -> Report {
         let lanes: Vec<_> = roots.iter().map(|root| root.lines()).collect();
         Report {
             depth,
             deepest: roots.iter().map(|root| root.progress().deepest as u32).fold(depth, u32::max),
             nodes: self.counters.nodes.load(Relaxed),
             table_hits: self.counters.table_hits.load(Relaxed),
-            hash_full: self.hash.per_mille_full(),
+            hash_full: if heard { self.hash.per_mille_full() } else { 0 },
             elapsed: self.control.elapsed(),
             lines: report::combine(&lanes, self.game, &self.limits.only, self.setup),
         }

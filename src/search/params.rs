@@ -35,7 +35,7 @@ params! {
     /// Half the width of the first aspiration window.
     aspiration = 25, 4..=200, step 6;
     /// A quiet node up to this depth is cut off by a static score well above beta.
-    static_depth = 0, 0..=12, step 0;
+    static_depth = 4, 0..=12, step 0;
     static_base = 40, 0..=1000, step 15;
     static_margin = 50, 0..=1000, step 12;
     /// From this depth a node is cut off by a reduced search that beats a raised beta.
@@ -46,10 +46,14 @@ params! {
     probe_share = 45, 10..=90, step 6;
     /// Late moves are reduced by `base + slope * ln(depth) * ln(rank)` hundredths of a ply.
     reduction_base = 100, 0..=300, step 20;
-    reduction_slope = 0, 0..=200, step 10;
+    reduction_slope = 50, 0..=200, step 10;
     /// Hundredths of a ply less reduction on the principal variation, and for a good history.
     reduction_pv = 100, 0..=300, step 25;
     reduction_history = 0, 0..=400, step 20;
+    /// Hundredths of a ply more for a move that lets the opponent capture.
+    reduction_offer = 0, -200..=300, step 30;
+    /// Off the principal variation, only this many quiet moves and one more a ply are searched.
+    late_moves = 99, 0..=99, step 0;
     /// From this depth a hash move that is far better than the rest is extended.
     singular_depth = 99, 4..=99, step 0;
     singular_margin = 60, 0..=500, step 12;

@@ -115,7 +115,8 @@ impl<'a, B: Board> Root<'a, B> {
         let mut best = -INFINITE;
         for place in line..line + peers {
             let (mv, before) = (self.moves[place].mv, self.worker.nodes);
-            let reduction = if mv.is_capture() { 0 } else { self.worker.reduction(query, place - line, 0) };
+            let reduction =
+                if mv.is_capture() { 0 } else { self.worker.reduction(query, place - line, 0, false) };
             let child_query = Query { depth: query.depth - 1, ..query };
             let score = self.worker.search_child(&self.node.child(mv), child_query, place == line, reduction);
             let root_move = &mut self.moves[place];

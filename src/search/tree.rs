@@ -66,9 +66,18 @@ impl<B: Board> Worker<'_, B> {
             return score;
         }
         let first = self.moves.len();
-        movegen::generate(&node.board, &mut self.moves);
+        match movegen::capturers::<B>(node.board.tops()) {
+            0 if !movegen::has_step(&node.board) => return node.stuck(),
+            0 => {
+                // These come before the hash table, whose entry is still on its way from memory.
+                if let Some(score) = self.probe_tables(node).or_else(|| self.static_cutoff(node, query)) {
+                    return score;
+                }
+                movegen::for_each_step(&node.board, |mv| self.moves.push(mv));
+            }
+            capturers => movegen::generate_captures(&node.board, capturers, &mut self.moves),
+        }
         let score = match self.moves.len() - first {
-            0 => node.stuck(),
             // Nothing found here could beat a quicker result found elsewhere.
             _ if query.alpha >= win_in(node.ply + 1) => query.alpha,
             _ if query.beta <= -win_in(node.ply + 1) => query.beta,
@@ -82,11 +91,6 @@ impl<B: Board> Worker<'_, B> {
     /// A forced move is not worth a hash entry, nor a ply of depth.
     #[inline(always)]
     fn search_forced(&mut self, node: &Node<B>, mv: B::Move, query: Query) -> Score {
-        if !mv.is_capture()
-            && let Some(score) = self.probe_tables(node)
-        {
-            return score;
-        }
         let score = -self.search(&node.child(mv), query.reply(query.depth - 1 + self.params.single_reply));
         if query.is_principal() {
             self.memory.extend_line(node.ply, 0);
@@ -103,9 +107,6 @@ impl<B: Board> Worker<'_, B> {
             .map(|entry| Entry { score: moved_up(entry.score, node.ply as i32), ..entry });
         if let Some(entry) = entry.filter(|entry| self.answers(node, entry, query)) {
             return entry.score;
-        }
-        if let Some(score) = self.probe_tables(node) {
-            return score;
         }
         let hash_move = entry.and_then(|entry| entry.best).filter(|index| first + index < self.moves.len());
         let mut choice = Choice { first, hash_move, singular: false, excluded: None };
@@ -141,7 +142,19 @@ impl<B: Board> Worker<'_, B> {
             && !(entry.score.abs() >= COUNTED_WIN && outlasts_counts())
     }
 
-    /// Cuts off a node that is very likely to fail high.
+    /// Cuts off a quiet node whose static score is far above beta, unless it has a piece hanging.
+    #[inline(always)]
+    fn static_cutoff(&mut self, node: &Node<B>, query: Query) -> Option<Score> {
+        let applies =
+            query.depth <= self.params.static_depth && !query.is_principal() && !is_certain(query.beta);
+        if !applies || movegen::is_threatened(&node.board) {
+            return None;
+        }
+        let score = self.evaluate(node) - self.params.static_base - self.params.static_margin * query.depth;
+        (score >= query.beta).then_some(score)
+    }
+
+    /// Cuts off a node where a reduced search beats a raised beta.
     #[inline(always)]
     fn prune(
         &mut self,
@@ -153,15 +166,6 @@ impl<B: Board> Worker<'_, B> {
         let Query { beta, depth, .. } = query;
         if query.is_principal() || is_certain(beta) {
             return None;
-        }
-        let params = &self.params;
-        let quiet = !self.moves[choice.first].is_capture();
-        if depth <= params.static_depth && quiet && !movegen::is_threatened(&node.board) {
-            let margin = params.static_base + params.static_margin * depth;
-            let score = self.evaluate(node) - margin;
-            if score >= beta {
-                return Some(score);
-            }
         }
         let params = &self.params;
         let margin = params.probe_base + params.probe_margin * depth;
@@ -200,8 +204,14 @@ impl<B: Board> Worker<'_, B> {
             let index = candidate.index as usize;
             let mv = self.moves[choice.first + index];
             let depth = query.depth - 1 + i32::from(choice.singular && rank == 0);
-            let reduction = if mv.is_capture() { 0 } else { self.reduction(query, rank, candidate.priority) };
-            let score = self.search_child(&node.child(mv), Query { depth, ..query }, rank == 0, reduction);
+            let child = node.child(mv);
+            let late = rank > 0 && !mv.is_capture();
+            let offers = late && movegen::has_capture(&child.board);
+            if late && !offers && !is_certain(best_score) && self.is_too_late(query, rank) {
+                continue;
+            }
+            let reduction = if late { self.reduction(query, rank, candidate.priority, offers) } else { 0 };
+            let score = self.search_child(&child, Query { depth, ..query }, rank == 0, reduction);
             best_score = best_score.max(score);
             if self.aborted {
                 break;
@@ -239,14 +249,23 @@ impl<B: Board> Worker<'_, B> {
         -self.search(child, query.reply(query.depth))
     }
 
+    /// Whether a quiet move is so far down the order, so near the leaves, as not to be searched.
     #[inline(always)]
-    pub fn reduction(&self, query: Query, rank: usize, history: i32) -> i32 {
+    fn is_too_late(&self, query: Query, rank: usize) -> bool {
+        !query.is_principal() && rank as i32 >= self.params.late_moves + query.depth
+    }
+
+    /// The plies by which a late move is first searched less. One that `offers` a piece is forcing.
+    #[inline(always)]
+    pub fn reduction(&self, query: Query, rank: usize, history: i32, offers: bool) -> i32 {
         if rank == 0 || query.depth < 2 {
             return 0;
         }
         let params = &self.params;
         let lateness = LOGARITHMS[(query.depth as usize).min(63)] * LOGARITHMS[(rank + 1).min(63)];
-        let hundredths = params.reduction_base + ((params.reduction_slope * lateness) >> 12)
+        let hundredths = params.reduction_base
+            + ((params.reduction_slope * lateness) >> 12)
+            + params.reduction_offer * i32::from(offers)
             - params.reduction_pv * i32::from(query.is_principal())
             - params.reduction_history * history / (2 * history::LIMIT);
         (hundredths / 100).clamp(0, query.depth - 1)

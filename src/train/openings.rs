@@ -23,11 +23,11 @@ pub(crate) enum Balance {
 }
 
 impl Balance {
-    /// The size of the score: an expected result up to 56%, or from 65% to 80%.
+    /// The size of the score: an expected result up to 54%, or from 59% to 68%, in fast self-play.
     fn range(self) -> RangeInclusive<Score> {
         match self {
-            Balance::Balanced => 0..=25,
-            Balance::Unbalanced => 60..=140,
+            Balance::Balanced => 0..=15,
+            Balance::Unbalanced => 35..=75,
         }
     }
 }

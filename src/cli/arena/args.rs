@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
-use crate::arena::{Adjudication, DrawRule, Format, Openings, Plan, Player, ResignRule, Sprt};
+use crate::arena::{Adjudication, DrawRule, Format, Openings, Plan, Player, ResignRule, Sprt, Suite};
 use crate::cli::common::{RulesArgs, Usage, VariantArg, thread_count};
 use crate::cli::pdn::open_input;
 use crate::support::shard::Shard;
@@ -70,7 +70,7 @@ pub(in crate::cli) struct MatchArgs {
     /// Games to play at a time
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     pub(super) concurrency: usize,
-    /// PDN, or a FEN a line with an optional name after it; builtin:NAME for a built-in suite
+    /// PDN, or a FEN a line with an optional name after it; or builtin:NAME [default: the variant's built-in suite]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Use only the first N plies of openings in PDN
@@ -210,8 +210,16 @@ impl MatchArgs {
 
     fn openings(&self) -> Result<Openings> {
         let (variant, rules) = (self.game.variant, self.rules.rules());
-        let Some(path) = &self.openings else { return Err(Usage("--openings is required".into()).into()) };
-        Openings::read(open_input(path)?, variant, rules, self.opening_plies)
-            .with_context(|| format!("cannot use the openings in {}", path.display()))
+        let built_in = |name| {
+            let suite = Suite::find(variant, name).map_err(Usage)?;
+            Openings::read(suite.text.as_bytes(), variant, rules, None)
+                .context("cannot use the built-in openings")
+        };
+        let Some(path) = &self.openings else { return built_in(None) };
+        match path.to_str().and_then(|text| text.strip_prefix("builtin:")) {
+            Some(name) => built_in(Some(name)),
+            None => Openings::read(open_input(path)?, variant, rules, self.opening_plies)
+                .with_context(|| format!("cannot use the openings in {}", path.display())),
+        }
     }
 }

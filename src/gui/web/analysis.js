@@ -33,6 +33,8 @@ export class Analysis {
     const { game, state, settings, searcher, play } = this.app;
     const wanted = settings.analyse && !play.isRunning();
     this.lines = [];
+    // Room for the lines is kept while there are none, so that the move list does not jump.
+    byId("lines").style.setProperty("--lines", String(wanted ? settings.lines : 0));
     this.#drawTables(wanted ? (state.tables ?? []) : []);
     this.#draw(wanted ? "" : word("analysisOff"));
     if (!wanted || state.outcome) {

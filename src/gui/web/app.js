@@ -109,6 +109,7 @@ export class App {
     this.draw();
     if (animate) this.board.animate(state.last);
     this.analysis.restart();
+    this.moveList.reveal();
   }
 
   /** @param {string} text */

@@ -44,6 +44,12 @@ export class MoveList {
       if (asides.length > 0) list.append(element("div", "aside", ...asides));
       rowIsOpen = byWhite(node) && asides.length === 0;
     }
+    this.reveal();
+  }
+
+  /** Scrolls the list, and not the page, to the move on the board. */
+  reveal() {
+    const list = byId("moves");
     const current = list.querySelector(".current");
     list.scrollTop = current instanceof HTMLElement ? current.offsetTop - list.clientHeight / 2 : 0;
   }

@@ -1,0 +1,11 @@
+//! The binary, as front ends and scripts use it.
+
+mod commands;
+mod examples;
+mod hub;
+mod robustness;
+mod search;
+mod server;
+mod talk;
+mod training;
+mod uci;

@@ -1,0 +1,104 @@
+use std::path::Path;
+
+use crate::talk::{last_value, run, script, succeed};
+
+fn play(folder: &Path, more: &[&str]) {
+    succeed(
+        &[&["train", "play", "--untrained", "--nodes", "1", "--dir", folder.to_str().unwrap()], more]
+            .concat(),
+    );
+}
+
+fn contents(folder: &Path) -> Vec<Vec<u8>> {
+    let mut files: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    files.iter().map(|file| std::fs::read(file).unwrap()).collect()
+}
+
+#[test]
+fn shards_and_resumed_runs_play_the_same_games() {
+    let [whole, pieces] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    play(whole.path(), &["--games", "520"]);
+    play(pieces.path(), &["--games", "20", "--threads", "1"]);
+    play(pieces.path(), &["--games", "520", "--shard", "2/2"]);
+    play(pieces.path(), &["--games", "520", "--shard", "1/2"]);
+    assert_eq!(contents(whole.path()), contents(pieces.path()));
+    let other = run(&["train", "play", "--games", "9", "--dir", whole.path().to_str().unwrap()], "");
+    assert!(other.status == 1 && other.errors.contains("another folder"), "{}", other.errors);
+}
+
+#[test]
+fn a_trained_network_learns_plays_and_is_checked() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, network) =
+        (folder.path().to_str().unwrap(), folder.path().join("laska.net").display().to_string());
+    play(folder.path(), &["--games", "300", "--variant", "laska"]);
+    let log =
+        run(&["train", "fit", games, "--out", &network, "--variant", "laska", "--epochs", "6"], "").errors;
+    let errors: Vec<f64> = log.lines().map(|line| last_value(line, "validation").parse().unwrap()).collect();
+    assert!(errors[5] < errors[0] * 0.8, "{log}");
+
+    let (laska, load) =
+        ("setoption name UCI_Variant value laska", format!("setoption name EvalFile value {network}"));
+    let output = script(format!("{laska}\n{load}\ngo depth 9"));
+    assert!(
+        !output.contains("error")
+            && last_value(&output, "nodes") != last_value(&script(format!("{laska}\ngo depth 9")), "nodes")
+    );
+    assert!(script(load.clone()).contains("is a network for laska, not russian"));
+    let mut bytes = std::fs::read(&network).unwrap();
+    bytes[5000] ^= 1;
+    std::fs::write(&network, bytes).unwrap();
+    assert!(script(format!("{laska}\n{load}")).contains("damaged"));
+}
+
+/// Files that a release wrote must open in every later one.
+#[test]
+fn stored_version_1_files_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("net").display().to_string();
+    let fitted = run(
+        &[
+            "train",
+            "fit",
+            "tests/data/bashni-v1.games",
+            "--variant",
+            "bashni",
+            "--epochs",
+            "1",
+            "--out",
+            &out,
+        ],
+        "",
+    );
+    assert!(fitted.errors.starts_with("epoch 1: 200 positions"), "{}", fitted.errors);
+    assert_eq!(
+        succeed(&["book", "list", "--book", "tests/data/russian-v1.book"]),
+        "c3-d4       75%\na3-b4       25%\n"
+    );
+    let output = script(
+        "setoption name EvalFile value tests/data/russian-v1.net\nposition fen W:Wa1,c1,e1:Bf8,h8,h6\ngo depth 1 searchmoves a1-b2",
+    );
+    assert_eq!(last_value(&output, "cp"), "33");
+}
+
+#[test]
+fn openings_and_tuning_do_not_depend_on_the_threads() {
+    let openings = |threads| {
+        succeed(&[
+            "train",
+            "openings",
+            "--count",
+            "5",
+            "--nodes",
+            "300",
+            "--unbalanced",
+            "--threads",
+            threads,
+        ])
+    };
+    assert_eq!((openings("1").lines().count(), openings("1")), (5, openings("2")));
+    let tuned =
+        |threads| succeed(&["train", "tune", "--pairs", "20", "--nodes", "100", "--threads", threads]);
+    assert_eq!(tuned("1"), tuned("2"));
+}

@@ -1,0 +1,160 @@
+//! Each draw rule at its limit, and one ply short of it.
+
+use std::collections::HashSet;
+
+use shashki::Variant::{Bashni, Laska, Poddavki, Russian, Spantsiretti};
+use shashki::{DrawRules, Game, Move, Position, Reason, Rules, Variant};
+
+use crate::{game, position};
+
+/// Whether a move may be played at a ply, counted from 1.
+type Script = fn(usize, &str, bool) -> bool;
+
+fn kings_only(_: usize, _: &str, by_king: bool) -> bool {
+    by_king
+}
+
+/// A man moves often enough that the count of king moves never runs out.
+fn men_now_and_then(ply: usize, _: &str, by_king: bool) -> bool {
+    by_king != ply.is_multiple_of(25)
+}
+
+fn on_long_diagonal(mv: &str) -> bool {
+    let end = &mv.as_bytes()[3..];
+    end[0] - b'a' == end[1] - b'1'
+}
+
+fn black_holds_the_diagonal(ply: usize, mv: &str, _: bool) -> bool {
+    on_long_diagonal(mv) == ply.is_multiple_of(2)
+}
+
+fn off_the_diagonal(_: usize, mv: &str, by_king: bool) -> bool {
+    by_king && !on_long_diagonal(mv)
+}
+
+/// Finds `plies` moves that follow the script, crown nothing, offer no capture and repeat no position.
+fn quiet_line(start: Position, plies: usize, script: Script) -> Vec<Move> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let kings = |position: &Position| position.to_string().matches('K').count();
+    let attempt = |_| {
+        let (mut position, mut seen) = (start, HashSet::from([start.to_string()]));
+        let step = |ply| {
+            let mut moves = position.moves();
+            moves.retain(|mv| {
+                let (text, next) = (mv.to_string(), position.try_play(mv).unwrap());
+                let by_king = position.to_string().contains(&format!("K{}", &text[..2]));
+                let quiet = next.moves().first().is_some_and(|reply| !reply.is_capture());
+                script(ply, &text, by_king)
+                    && quiet
+                    && kings(&next) == kings(&start)
+                    && !seen.contains(&next.to_string())
+            });
+            let mv = random.choice(moves)?;
+            position = position.try_play(&mv)?;
+            seen.insert(position.to_string());
+            Some(mv)
+        };
+        (1..=plies).map(step).collect()
+    };
+    (0..1000).find_map(attempt).expect("there is such a line")
+}
+
+/// The first ply of such a line at which the game is over, and why.
+fn first_ending(
+    variant: Variant,
+    fen: &str,
+    plies: usize,
+    script: Script,
+    rules: Rules,
+) -> Option<(usize, Reason)> {
+    let mut game = Game::new(position(variant, fen), rules);
+    quiet_line(*game.start(), plies, script).iter().find_map(|mv| {
+        game.play_text(&mv.to_string()).unwrap();
+        game.outcome()
+            .inspect(|outcome| assert_eq!(outcome.winner(), None))
+            .map(|end| (game.moves().len(), end.reason()))
+    })
+}
+
+#[track_caller]
+fn assert_drawn_at(variant: Variant, fen: &str, plies: usize, script: Script, reason: Reason) {
+    let mut rules = Rules::default();
+    assert_eq!(first_ending(variant, fen, plies, script, rules), Some((plies, reason)));
+    rules.draws = DrawRules::Repetition;
+    assert_eq!(first_ending(variant, fen, plies, script, rules), None);
+}
+
+#[test]
+fn the_third_repetition() {
+    for &variant in &[Russian, Poddavki, Spantsiretti, Bashni] {
+        let mut game = game(variant, "W:WKc1,a3:BKf8,h6");
+        for mv in "c1-d2 f8-e7 d2-c1 e7-f8 c1-d2 f8-e7 d2-c1 e7-f8".split(' ') {
+            assert_eq!(game.outcome(), None);
+            game.play_text(mv).unwrap();
+        }
+        assert_eq!(game.outcome().unwrap().reason(), Reason::Repetition);
+        assert!(game.play_text("c1-d2").is_ok(), "a drawn game still takes moves");
+    }
+}
+
+#[test]
+fn three_kings_have_fifteen_moves() {
+    assert_drawn_at(Russian, "W:WKa5,Kd8,Ke1:BKb8", 29, off_the_diagonal, Reason::ThreeKings);
+    assert_drawn_at(Russian, "B:WKa5,Kd8,Ke1:BKb8", 30, off_the_diagonal, Reason::ThreeKings);
+}
+
+#[test]
+fn king_moves_alone() {
+    for variant in [Russian, Poddavki, Spantsiretti, Bashni] {
+        assert_drawn_at(variant, "W:WKc1,a3:BKf8,h6", 30, kings_only, Reason::KingMoves);
+    }
+    assert_drawn_at(Laska, "W:WKa1,Kc1:BKg7,Ke7", 100, kings_only, Reason::KingMoves);
+}
+
+#[test]
+fn unchanged_material() {
+    assert_drawn_at(Russian, "W:WKc1,g1:BKf8,b8", 60, men_now_and_then, Reason::UnchangedMaterial);
+    assert_drawn_at(Russian, "W:WKc1,g1,e1:BKf8,b8", 60, men_now_and_then, Reason::UnchangedMaterial);
+    assert_drawn_at(Russian, "W:WKc1,g1,e1:BKf8,b8,d8", 120, men_now_and_then, Reason::UnchangedMaterial);
+    assert_drawn_at(Russian, "W:WKc1,g1,e1,a1:BKf8,b8,d8", 120, men_now_and_then, Reason::UnchangedMaterial);
+    let eight = "W:WKc1,g1,e1,a1:BKf8,b8,d8,h8";
+    assert_eq!(first_ending(Russian, eight, 124, men_now_and_then, Rules::default()), None);
+}
+
+#[test]
+fn the_long_diagonal() {
+    let fen = "W:WKc1,Ka5,h2:BKh8";
+    assert_drawn_at(Russian, fen, 10, black_holds_the_diagonal, Reason::LongDiagonal);
+    assert_eq!(first_ending(Spantsiretti, fen, 12, black_holds_the_diagonal, Rules::default()), None);
+    let shared = "W:WKc1,Ka5,a1:BKh8";
+    let kings_hold: Script = |ply, mv, by_king| by_king && black_holds_the_diagonal(ply, mv, by_king);
+    assert_eq!(first_ending(Russian, shared, 12, kings_hold, Rules::default()), None);
+}
+
+#[test]
+fn one_or_two_pieces_against_a_king() {
+    for fen in ["W:WKc1:BKb8", "W:WKc1,a3:BKb8", "B:WKc1,Ka3:BKb8"] {
+        assert_drawn_at(Russian, fen, 10, |_, _, _| true, Reason::TwoAgainstKing);
+    }
+    assert_eq!(first_ending(Poddavki, "W:WKc1:BKb8", 12, kings_only, Rules::default()), None);
+}
+
+#[test]
+fn no_count_ends_a_game_while_a_capture_is_due() {
+    let mut game = game(Russian, "W:WKa3:BKb8");
+    for mv in "a3-c1 b8-a7 c1-a3 a7-g1 a3-f8 g1-h2 f8-h6 h2-b8 h6-c1 b8-f4".split(' ') {
+        game.play_text(mv).unwrap();
+    }
+    assert_eq!(game.outcome(), None);
+    game.play_text("c1:g5").unwrap();
+    assert_eq!(game.outcome().unwrap().reason(), Reason::NoMove);
+}
+
+#[test]
+fn a_crowning_restarts_the_counts() {
+    let mut game = game(Russian, "W:WKa3,g7:BKb8");
+    for mv in "a3-c1 b8-a7 c1-a3 a7-g1 a3-b4 g1-h2 b4-a5 h2-b8 g7-f8 b8-a7".split(' ') {
+        game.play_text(mv).unwrap();
+    }
+    assert_eq!(game.outcome(), None);
+}
