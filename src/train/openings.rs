@@ -15,6 +15,8 @@ use crate::search::{Limits, Searcher, Setup};
 const ROUND: u64 = 256;
 /// The search gives up after this many rounds in a row without a new opening.
 const PATIENCE: u32 = 40;
+/// A random move may leave its side this much worse than level, or than its best move would.
+const TOLERANCE: Score = 105;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Balance {
@@ -70,7 +72,8 @@ impl Suite {
         let every_move = Setup { lines: usize::MAX, ..self.setup.clone() };
         while game.moves().len() < plies || game.position().has_capture() {
             let mut lines = searcher.think(&every_move, &game, &Limits::depth(1)).lines;
-            lines.retain(|line| line.score > -range.end() - 30);
+            let worst = lines.first()?.score.min(0) - TOLERANCE;
+            lines.retain(|line| line.score > worst);
             let line = random.choice(lines).filter(|_| game.outcome().is_none())?;
             game.play(&line.moves[0]);
         }
