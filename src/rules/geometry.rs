@@ -1,8 +1,8 @@
 //! Squares, and their places in a bitboard.
 //!
 //! A dark square is bit `(file + stride * rank) / 2`, with an odd stride wider than the board.
-//! That leaves unused bits at the edges, so a diagonal step is the same rotation everywhere and a
-//! step off the board lands on a bit that no square owns. A half turn of the board is `last - bit`.
+//! That leaves unused bits at the edges, so a diagonal step is the same shift everywhere and a
+//! step off the board lands on no square. A half turn of the board is `last - bit`.
 
 use std::fmt;
 
@@ -40,35 +40,43 @@ impl fmt::Display for Square {
     }
 }
 
-/// A diagonal step, as the left rotation that makes it.
+/// A diagonal step, as the shifts that make it. One of the two is zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Direction(u32);
+pub(crate) struct Direction {
+    up: u8,
+    down: u8,
+}
 
 impl Direction {
     #[inline(always)]
     pub const fn step(self, squares: u64) -> u64 {
-        squares.rotate_left(self.0)
+        self.steps(1, squares)
+    }
+
+    #[inline(always)]
+    const fn steps(self, count: u8, squares: u64) -> u64 {
+        squares << (count * self.up) >> (count * self.down)
     }
 
     #[inline(always)]
     pub const fn reversed(self) -> Direction {
-        Direction(64 - self.0)
+        Direction { up: self.down, down: self.up }
     }
 
     /// `from`, and every square reached from it over `empty` ones.
     #[inline(always)]
     pub const fn slide(self, from: u64, empty: u64) -> u64 {
-        let one = from | (empty & from.rotate_left(self.0));
-        let pairs = empty & empty.rotate_left(self.0);
-        let three = one | (pairs & one.rotate_left(2 * self.0));
-        let fours = pairs & pairs.rotate_left(2 * self.0);
-        three | (fours & three.rotate_left(4 * self.0))
+        let one = from | (empty & self.step(from));
+        let pairs = empty & self.step(empty);
+        let three = one | (pairs & self.steps(2, one));
+        let fours = pairs & self.steps(2, pairs);
+        three | (fours & self.steps(4, three))
     }
 
     /// The bit from which a step leads to bit `to`.
     #[inline(always)]
     pub const fn origin(self, to: u32) -> u32 {
-        to.wrapping_sub(self.0) & 63
+        (to + self.down as u32).wrapping_sub(self.up as u32) & 63
     }
 }
 
@@ -159,7 +167,8 @@ impl Geometry {
     /// North-west, north-east, and their reverses in the same order.
     #[inline(always)]
     pub const fn directions(&self) -> [Direction; 4] {
-        let (west, east) = (Direction(self.stride / 2), Direction(self.stride / 2 + 1));
+        let up = (self.stride / 2) as u8;
+        let (west, east) = (Direction { up, down: 0 }, Direction { up: up + 1, down: 0 });
         [west, east, west.reversed(), east.reversed()]
     }
 

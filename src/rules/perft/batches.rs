@@ -15,6 +15,9 @@ const SIZE: usize = 256;
 /// page apart, where the processor takes loads from one for stores to another.
 const COLUMN: usize = 2 * SIZE + 168;
 
+/// A bit for each position of a batch.
+type Flags = [u64; SIZE / 64];
+
 /// A set of instructions that this processor has.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Path(Instructions);
@@ -160,7 +163,7 @@ impl<'a, B: Board> Batches<'a, B> {
     /// Takes up to a batch off a level and adds up its counts. It gives where the batch began,
     /// and a flag for each position whose count is unknown.
     #[inline(always)]
-    fn tally(&mut self, level: usize, side: Color, careful: bool) -> (usize, [u64; SIZE / 64]) {
+    fn tally(&mut self, level: usize, side: Color, careful: bool) -> (usize, Flags) {
         let batch = &mut self.waiting[level];
         let (start, len) = (batch.len.saturating_sub(SIZE).min(SIZE), batch.len.min(SIZE));
         batch.len = start;
@@ -170,7 +173,8 @@ impl<'a, B: Board> Batches<'a, B> {
             for bit in 0..64 {
                 let tops = batch.get(start + 64 * word + bit, side);
                 let survey = Survey::of::<B>(&tops);
-                let found = if careful { survey.careful_count::<B>(&tops) } else { survey.quick_count() };
+                let found =
+                    if careful { survey.careful_count::<B>(&tops) } else { survey.quick_count::<B>() };
                 let found = if 64 * word + bit < len { found } else { 0 };
                 total += found;
                 *flags |= (found / UNKNOWN) << bit;
@@ -236,6 +240,7 @@ impl<'a, B: Board> Batches<'a, B> {
         self.send(level, &parents, side, &mut targets[3], d, true);
         self.send(level, &parents, side, &mut targets[4], left, false);
         self.send(level, &parents, side, &mut targets[5], right, false);
+        let unknown = self.send_double_jumps(level, &parents, side, unknown);
         for index in places(unknown) {
             self.send_generated(level, &B::from_tops(parents.get(index, side)));
         }
@@ -283,6 +288,34 @@ impl<'a, B: Board> Batches<'a, B> {
         }
     }
 
+    /// Sends the children of the flagged parents whose only move is a double jump, and flags the rest.
+    #[inline(always)]
+    fn send_double_jumps(
+        &mut self,
+        level: usize,
+        parents: &Batch<SIZE>,
+        side: Color,
+        mut flags: Flags,
+    ) -> Flags {
+        let children = &mut self.waiting[level - 1];
+        for index in places(flags) {
+            let tops = parents.get(index, side);
+            let found = Survey::of::<B>(&tops).only_double_jump();
+            let [from, victims, to] = found.unwrap_or_default();
+            let child = Tops {
+                own: tops.other ^ victims,
+                other: tops.own ^ from ^ to,
+                kings: tops.kings & !victims,
+                side: !side,
+            };
+            children.set(children.len, &child);
+            children.len += usize::from(found.is_some());
+            flags[index / 64] ^= u64::from(found.is_some()) << (index % 64);
+        }
+        self.drain_if_full(level - 1, !side);
+        flags
+    }
+
     #[inline(always)]
     fn send_generated(&mut self, level: usize, board: &B) {
         let first = self.moves.len();
@@ -296,7 +329,7 @@ impl<'a, B: Board> Batches<'a, B> {
 }
 
 #[inline(always)]
-fn places(flags: [u64; SIZE / 64]) -> impl Iterator<Item = usize> {
+fn places(flags: Flags) -> impl Iterator<Item = usize> {
     let in_word = |(word, flags)| crate::rules::bits(flags).map(move |bit| 64 * word + bit as usize);
     flags.into_iter().enumerate().flat_map(in_word)
 }

@@ -96,7 +96,7 @@ fn count_replies<B: Board>(board: &B, mv: B::Move, scratch: &mut Vec<B::Move>) -
 #[inline(always)]
 fn count_from_tops<B: Board>(tops: &Tops) -> u64 {
     let survey = Survey::of::<B>(tops);
-    if survey.is_simple() { survey.quick_count() } else { survey.careful_count::<B>(tops) }
+    if survey.is_simple() { survey.quick_count::<B>() } else { survey.careful_count::<B>(tops) }
 }
 
 #[cfg(test)]

@@ -23,12 +23,26 @@ fn union([a, b, c, d]: ByDirection) -> u64 {
     a | b | c | d
 }
 
+/// Counts a set that avoids the first rank and one that avoids the last. AVX2 has no instruction
+/// for it, so on the boards where both fit in a word they are counted as one.
 #[inline(always)]
-fn population([a, b, c, d]: ByDirection) -> u64 {
-    u64::from(a.count_ones())
-        + u64::from(b.count_ones())
-        + u64::from(c.count_ones())
-        + u64::from(d.count_ones())
+fn joint_population<B: Board>(upper: u64, lower: u64) -> u64 {
+    let (lift, fits) = const {
+        let geometry = &B::SPEC.geometry;
+        let (lift, last_rank) = (63 - geometry.last_bit(), geometry.rank(geometry.ranks - 1));
+        (lift, geometry.rank(1).trailing_zeros() + lift >= last_rank.trailing_zeros())
+    };
+    u64::from(if fits {
+        (upper << lift | lower).count_ones()
+    } else {
+        upper.count_ones() + lower.count_ones()
+    })
+}
+
+/// Counts the squares reached in each direction.
+#[inline(always)]
+fn population<B: Board>([a, b, c, d]: ByDirection) -> u64 {
+    joint_population::<B>(a, c) + joint_population::<B>(b, d)
 }
 
 /// The men's steps and jumps in one position.
@@ -42,6 +56,8 @@ pub(super) struct Survey {
     kings: u64,
     /// The squares from which a man can jump, by direction.
     near: ByDirection,
+    /// The pieces that the men's first jumps take, by direction.
+    victims: ByDirection,
     /// Where the men's first jumps land, by direction.
     pub landings: ByDirection,
 }
@@ -54,6 +70,7 @@ impl Survey {
         let allowed = |way: usize| B::SPEC.men_capture_backwards || way & 2 == forward;
         let near = by_direction(|way| if allowed(way) { springboards::<B>(tops, ways[way]) } else { 0 });
         let men = tops.own & !tops.kings;
+        let victims = by_direction(|way| ways[way].step(men & near[way]));
         Survey {
             ways,
             forward,
@@ -62,7 +79,8 @@ impl Survey {
             men,
             kings: tops.own & tops.kings,
             near,
-            landings: by_direction(|way| ways[way].step(ways[way].step(men & near[way]))),
+            victims,
+            landings: by_direction(|way| ways[way].step(victims[way])),
         }
     }
 
@@ -75,7 +93,7 @@ impl Survey {
 
     #[inline(always)]
     pub fn has_jump(&self) -> bool {
-        union(self.landings) != 0
+        union(self.victims) != 0
     }
 
     /// The squares of `landings` from which a man jumps on, by the direction that it leaves in.
@@ -95,17 +113,22 @@ impl Survey {
         union(self.departures(self.landings)) | union(self.landings) & self.last_rank | self.kings == 0
     }
 
+    /// A set for each of the men's steps: White's right and Black's left are told by their origins,
+    /// so that the first set avoids the first rank and the second the last.
     #[inline(always)]
-    fn step_count(&self) -> u64 {
+    fn step_sets(&self) -> [u64; 2] {
         let [left, right] = self.steps();
-        u64::from(left.count_ones()) + u64::from(right.count_ones())
+        let origins = |way: usize, to| self.ways[way].reversed().step(to);
+        if self.forward == 0 { [left, origins(1, right)] } else { [origins(2, left), right] }
     }
 
     /// The number of moves of a simple position, or else [`UNKNOWN`].
     #[inline(always)]
-    pub fn quick_count(&self) -> u64 {
-        let count = if self.has_jump() { population(self.landings) } else { self.step_count() };
-        if self.is_simple() { count } else { UNKNOWN }
+    pub fn quick_count<B: Board>(&self) -> u64 {
+        // No piece can be jumped both ways along one diagonal, so two sets hold every jump.
+        let [a, b, c, d] = self.victims;
+        let [upper, lower] = if self.has_jump() { [a | c, b | d] } else { self.step_sets() };
+        if self.is_simple() { joint_population::<B>(upper, lower) } else { UNKNOWN }
     }
 
     /// The number of moves, unless a king captures, a man jumps four times, or chains of jumps cross.
@@ -114,8 +137,9 @@ impl Survey {
     /// moves are the leaves of the tree of jumps: its branches, less the points that branch on.
     #[inline(always)]
     pub fn careful_count<B: Board>(&self, tops: &Tops) -> u64 {
+        let [a, b, c, d] = self.victims;
         let (mut landings, mut jumps, mut unclear, mut crowned) =
-            (self.landings, population(self.landings), 0, [0; 2]);
+            (self.landings, joint_population::<B>(a | c, b | d), 0, [0; 2]);
         for _ in 0..2 {
             let departures = self.departures(landings);
             let [a, b, c, d] = landings;
@@ -123,7 +147,7 @@ impl Survey {
             unclear |= crossings & union(departures);
             crowned = [crowned[0] | landings[self.forward], crowned[1] | landings[self.forward + 1]];
             landings = self.after(departures);
-            let longer = population(landings);
+            let longer = population::<B>(landings);
             jumps = match B::SPEC.most_captures {
                 true if longer > 0 => longer,
                 true => jumps,
@@ -135,9 +159,28 @@ impl Survey {
             union(self.departures(landings)) | union(landings) & (self.last_rank | self.near_start(tops));
         unclear |= self.king_captures::<B>(tops, crowned);
         let king_steps =
-            population(by_direction(|way| king_reach::<B>(self.kings, self.empty, self.ways[way])));
-        let count = if self.has_jump() { jumps } else { self.step_count() + king_steps };
+            population::<B>(by_direction(|way| king_reach::<B>(self.kings, self.empty, self.ways[way])));
+        let [upper, lower] = self.step_sets();
+        let count = if self.has_jump() { jumps } else { joint_population::<B>(upper, lower) + king_steps };
         if unclear == 0 { count } else { UNKNOWN }
+    }
+
+    /// The squares that the only legal move leaves, takes and ends on, if it is a man's double jump
+    /// that does not crown.
+    #[inline(always)]
+    pub fn only_double_jump(&self) -> Option<[u64; 3]> {
+        let first = self.departures(self.landings);
+        let landings = self.after(first);
+        let second_victim = union(by_direction(|way| self.ways[way].step(first[way])));
+        let is_single =
+            |[a, b, c, d]: ByDirection| (a + b + c + d).is_power_of_two() & (a + b + c + d == a | b | c | d);
+        let more =
+            union(self.departures(landings)) | (union(self.landings) | union(landings)) & self.last_rank;
+        (is_single(self.victims) & is_single(first) & (more | self.kings == 0)).then_some([
+            self.jumpers(),
+            union(self.victims) | second_victim,
+            union(landings),
+        ])
     }
 
     /// The men that can make a first jump.
