@@ -1,7 +1,7 @@
 //! `shashki train`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,7 +16,7 @@ use crate::search::{Params, Setup};
 use crate::support::shard::Shard;
 use crate::support::{files, interrupt, progress};
 use crate::train::openings::{Balance, Suite};
-use crate::train::{fit, selfplay, tune, untrained_network};
+use crate::train::{calibrate, fit, selfplay, tune, untrained_network};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -30,6 +30,8 @@ enum Step {
     Play(Play),
     /// Train a network on such games, quantise it and write it out
     Fit(Fit),
+    /// Fit a network's winning chances to slower games that it played
+    Calibrate(Calibrate),
     /// Tune the search's constants by self-play, and print them
     Tune(Tune),
     /// Print a suite of openings, a FEN a line
@@ -105,6 +107,9 @@ struct Fit {
     /// A network to go on from [default: random weights]
     #[arg(long)]
     from: Option<PathBuf>,
+    /// A folder of endgame tables, from which to learn how to win against a lone king
+    #[arg(long)]
+    tables: Option<PathBuf>,
     /// Passes over the data
     #[arg(long, default_value_t = 8, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
@@ -119,6 +124,21 @@ struct Fit {
     lambda: f32,
     #[command(flatten)]
     shared: Shared,
+}
+
+#[derive(clap::Args)]
+struct Calibrate {
+    /// Folders or files of games
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The network that played them
+    #[arg(long)]
+    network: PathBuf,
+    /// The network file to write
+    #[arg(long)]
+    out: PathBuf,
+    #[command(flatten)]
+    game: VariantArg,
 }
 
 #[derive(clap::Args)]
@@ -168,6 +188,7 @@ pub(super) fn run(args: Args) -> Outcome {
     match args.step {
         Step::Play(args) => thread_pool(args.shared.threads)?.install(|| play(args)),
         Step::Fit(args) => thread_pool(args.shared.threads)?.install(|| fit(args)),
+        Step::Calibrate(args) => calibrate(&args),
         Step::Tune(args) => thread_pool(args.shared.threads)?.install(|| tune(&args)),
         Step::Openings(args) => thread_pool(args.shared.threads)?.install(|| openings(&args)),
     }
@@ -198,11 +219,12 @@ fn play(args: Play) -> Outcome {
 }
 
 fn fit(args: Fit) -> Outcome {
-    let Fit { data, out, from: start, epochs, rate, decay, lambda, shared } = args;
+    let Fit { data, out, from: start, tables, epochs, rate, decay, lambda, shared } = args;
     let plan = fit::Plan {
         variant: shared.single_board()?,
         data,
         start,
+        tables: tables.map(|folder| open_tables(Some(&folder))),
         epochs,
         rate,
         decay,
@@ -218,7 +240,17 @@ fn fit(args: Fit) -> Outcome {
     let network = plan.fit(&bar, interrupt::catch(), &on_epoch)?;
     bar.finish_and_clear();
     let Some(network) = network else { return Ok(ExitCode::from(interrupt::EXIT_STATUS)) };
-    files::write_atomically(&out, &network.to_bytes())?;
+    save(&network, &out)
+}
+
+fn calibrate(args: &Calibrate) -> Outcome {
+    let mut network = Network::load(&args.network, args.game.variant)?;
+    network.calibration = calibrate::by_games(&network, &args.data)?;
+    save(&network, &args.out)
+}
+
+fn save(network: &Network, out: &Path) -> Outcome {
+    files::write_atomically(out, &network.to_bytes())?;
     let scale = network.calibration;
     writeln!(
         io::stdout(),

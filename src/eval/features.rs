@@ -5,7 +5,6 @@
 
 use bytemuck::Zeroable;
 
-use super::network::HEADS;
 use crate::rules::{Board, Color, Spec, Tower, bits};
 
 /// The top piece: own man, other man, own king, other king.
@@ -32,12 +31,22 @@ pub(crate) fn material(spec: &Spec, input: usize) -> f32 {
     }
 }
 
-/// Which of the network's heads scores a position: one for kings on the board, three by phase.
+/// Which of the network's heads scores a position: three by phase without kings, three by who has
+/// kings, and two by who has a lone king against one.
 #[inline(always)]
 pub(crate) fn head_of<B: Board>(board: &B) -> usize {
     let tops = board.tops();
-    let phase = (tops.occupied().count_ones() * 6 / B::SPEC.men()).saturating_sub(3) as usize / 3;
-    if tops.kings != 0 { HEADS - 1 } else { phase.min(HEADS - 2) }
+    if tops.kings == 0 {
+        return ((tops.occupied().count_ones() * 6 / B::SPEC.men()).saturating_sub(3) as usize / 3).min(2);
+    }
+    let is_lone = |pieces: u64| pieces & (pieces - 1) == 0;
+    match (tops.own & tops.kings != 0, tops.other & tops.kings != 0) {
+        (true, false) => 3,
+        (false, _) => 4,
+        _ if is_lone(tops.own) => 6,
+        _ if is_lone(tops.other) => 7,
+        _ => 5,
+    }
 }
 
 /// The kinds that a tower sets, one bit each.

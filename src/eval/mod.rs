@@ -84,8 +84,13 @@ mod tests {
         let mut network = Network::zeroed(Variant::Russian);
         random.fill(bytemuck::cast_slice_mut(&mut network.rows));
         random.fill(bytemuck::cast_slice_mut(&mut network.heads));
-        network.heads.iter_mut().for_each(|head| head.output = head.output.map(|weight| weight / 256));
-        network.heads.iter_mut().for_each(|head| head.output_bias[0] = 0);
+        // Biases of any size would saturate every unit, and hide a difference.
+        for head in &mut network.heads {
+            head.first_bias = head.first_bias.map(|bias| bias >> 16);
+            head.second_bias = head.second_bias.map(|bias| bias >> 8);
+            head.output = head.output.map(|weight| weight >> 19);
+            head.output_bias[0] = 0;
+        }
         with_variant!(Variant::Russian, B => compare_paths::<B>(&network));
     }
 }

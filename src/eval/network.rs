@@ -19,7 +19,7 @@ pub(crate) const PRODUCTS: usize = WIDTH / 2;
 /// The outputs of a head's first layer. Each goes on both clipped and squared.
 pub(crate) const FIRST: usize = 16;
 pub(crate) const SECOND: usize = 32;
-pub(crate) const HEADS: usize = 4;
+pub(crate) const HEADS: usize = 8;
 
 /// The sum that stands for 1. A product of two is shifted down to at most 127.
 pub(crate) const SUM_ONE: i16 = 255;

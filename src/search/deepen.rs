@@ -100,7 +100,7 @@ impl<'a> Job<'a> {
         let root = |((lane, any), memory): ((usize, &_), &'b mut Box<_>)| -> Box<dyn RootSearch + 'b> {
             with_board!(any, board => Box::new(Root::new(self, lane, board, memory, is_main)))
         };
-        playable.zip(&mut memory.0).map(root).collect()
+        playable.zip(&mut memory.lanes).map(root).collect()
     }
 
     fn last_depth(&self) -> u32 {

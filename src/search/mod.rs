@@ -16,6 +16,7 @@ mod quiescence;
 mod report;
 mod root;
 pub(crate) mod score;
+mod score_cache;
 mod skill;
 mod tree;
 mod worker;
@@ -100,6 +101,7 @@ impl Searcher {
     ) -> Report {
         self.hash.start_search();
         self.memories.resize_with(threads, Memory::new);
+        self.memories.iter_mut().for_each(|memory| memory.use_network(&setup.network));
         deepen::Job::new(setup, game, limits, self.hash.view(), control).run(&mut self.memories, listener)
     }
 }

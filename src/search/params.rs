@@ -38,6 +38,11 @@ params! {
     static_depth = 4, 0..=12, step 0;
     static_base = 40, 0..=1000, step 15;
     static_margin = 50, 0..=1000, step 12;
+    static_threat = 1000, 0..=1000, step 0;
+    lead_margin = 1000, 1..=1000, step 0;
+    lead_base = 0, -200..=1000, step 0;
+    order_depth = 99, 1..=99, step 0;
+    capture_free = 0, 0..=1, step 0;
     /// From this depth a node is cut off by a reduced search that beats a raised beta.
     probe_depth = 99, 2..=99, step 0;
     probe_base = 20, 0..=500, step 10;

@@ -147,10 +147,15 @@ impl<B: Board> Worker<'_, B> {
     fn static_cutoff(&mut self, node: &Node<B>, query: Query) -> Option<Score> {
         let applies =
             query.depth <= self.params.static_depth && !query.is_principal() && !is_certain(query.beta);
-        if !applies || movegen::is_threatened(&node.board) {
+        if !applies {
             return None;
         }
-        let score = self.evaluate(node) - self.params.static_base - self.params.static_margin * query.depth;
+        let threat = if movegen::is_threatened(&node.board) { self.params.static_threat } else { 0 };
+        if threat == 1000 {
+            return None;
+        }
+        let score =
+            self.evaluate(node) - threat - self.params.static_base - self.params.static_margin * query.depth;
         (score >= query.beta).then_some(score)
     }
 
@@ -166,6 +171,28 @@ impl<B: Board> Worker<'_, B> {
         let Query { beta, depth, .. } = query;
         if query.is_principal() || is_certain(beta) {
             return None;
+        }
+        if self.params.lead_margin < 1000 && depth >= 2 && !self.moves[choice.first].is_capture() {
+            let plies = (self.evaluate(node) - beta - self.params.lead_base) / self.params.lead_margin;
+            if plies > 0 {
+                let (score, best) = self.search_moves(
+                    node,
+                    *choice,
+                    Query::at_least(beta, (depth - plies).max(depth / 3).max(1)),
+                );
+                if score >= beta {
+                    if !self.aborted {
+                        let entry = Entry {
+                            score: moved_up(score, -(node.ply as i32)),
+                            bound: Bound::Lower,
+                            depth,
+                            best,
+                        };
+                        self.hash.store(self.hash_key(node), entry);
+                    }
+                    return Some(score);
+                }
+            }
         }
         let params = &self.params;
         let margin = params.probe_base + params.probe_margin * depth;
@@ -198,12 +225,27 @@ impl<B: Board> Worker<'_, B> {
     fn search_moves(&mut self, node: &Node<B>, choice: Choice, mut query: Query) -> (Score, Option<usize>) {
         let start = self.candidates.len();
         self.list_candidates(node, choice);
+        if query.depth >= self.params.order_depth {
+            for place in start..self.candidates.len() {
+                let index = self.candidates[place].index as usize;
+                if choice.hash_move != Some(index) {
+                    let score = -self.quiesce(
+                        &node.child(self.moves[choice.first + index]),
+                        -INFINITE,
+                        INFINITE,
+                        false,
+                    );
+                    self.candidates[place].priority += score.clamp(-2000, 2000) * 200;
+                }
+            }
+        }
         let (mut best_score, mut best) = (-INFINITE, None);
         for rank in 0..self.candidates.len() - start {
             let candidate = pick_best(&mut self.candidates[start + rank..]);
             let index = candidate.index as usize;
             let mv = self.moves[choice.first + index];
-            let depth = query.depth - 1 + i32::from(choice.singular && rank == 0);
+            let depth = query.depth - 1
+                + i32::from(choice.singular && rank == 0 || self.params.capture_free != 0 && mv.is_capture());
             let child = node.child(mv);
             let late = rank > 0 && !mv.is_capture();
             let offers = late && movegen::has_capture(&child.board);

@@ -1,13 +1,16 @@
 //! One thread's state while it searches one board.
 
+use std::sync::Arc;
+
 use bytemuck::Zeroable;
 
 use super::deepen::Job;
 use super::hash::HashView;
 use super::history::{Arrival, History, Slots};
 use super::score::{DRAW, Score, win_in};
+use super::score_cache::ScoreCache;
 use super::{MAX_PLY, Params};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, Network};
 use crate::rules::{Board, DrawRules, Lane, MoveCounts, Rules, movegen};
 
 /// Nodes between looks at the clock: about a tenth of a millisecond.
@@ -18,11 +21,16 @@ const RESERVED_MOVES: usize = 4096;
 const COUNT_HORIZON: u16 = 12;
 
 /// What a thread keeps between searches, for each of Vigman's two boards.
-pub(super) struct Memory(pub [Box<LaneMemory>; 2]);
+pub(super) struct Memory {
+    pub lanes: [Box<LaneMemory>; 2],
+    /// The network that the cached scores came from.
+    network: Option<Arc<Network>>,
+}
 
 #[derive(Zeroable)]
 pub(super) struct LaneMemory {
     pub history: History,
+    scores: ScoreCache,
     /// The best line from each ply, as places in the generator's order.
     lines: [[u32; MAX_PLY + 1]; MAX_PLY + 1],
     line_lengths: [usize; MAX_PLY + 1],
@@ -30,11 +38,17 @@ pub(super) struct LaneMemory {
 
 impl Memory {
     pub fn new() -> Memory {
-        Memory([bytemuck::zeroed_box(), bytemuck::zeroed_box()])
+        Memory { lanes: [bytemuck::zeroed_box(), bytemuck::zeroed_box()], network: None }
+    }
+
+    pub fn use_network(&mut self, network: &Arc<Network>) {
+        if self.network.replace(network.clone()).is_some_and(|last| !Arc::ptr_eq(&last, network)) {
+            self.lanes.iter_mut().for_each(|lane| bytemuck::write_zeroes(&mut lane.scores));
+        }
     }
 
     pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(|lane| bytemuck::write_zeroes(&mut lane.history));
+        self.lanes.iter_mut().for_each(|lane| bytemuck::write_zeroes(&mut lane.history));
     }
 }
 
@@ -196,7 +210,8 @@ impl<'a, B: Board> Worker<'a, B> {
 
     #[inline(always)]
     pub fn evaluate(&mut self, node: &Node<B>) -> Score {
-        let (score, skill) = (self.evaluator.evaluate(&node.board), self.job.setup.skill);
+        let score = self.memory.scores.get_or(node.key, || self.evaluator.evaluate(&node.board));
+        let skill = self.job.setup.skill;
         if skill.is_full() { score } else { score + skill.misjudgement(node.key) }
     }
 

@@ -26,6 +26,7 @@ pub(crate) use build::{Job, Tally};
 use file::TableFile;
 pub(crate) use material::MAX_PIECES;
 use material::Material;
+use score::{Metric, Score};
 use set::Set;
 use slice::Slice;
 use values::Ending;
@@ -151,6 +152,13 @@ impl Tables {
         let set = self.set(B::SPEC.variant)?;
         let class = with_flat!((*board).into(), board => set.class(&board))?;
         Some((class.wdl(), !class.is_slow()))
+    }
+
+    /// The plies that a won or lost position of up to five pieces lasts, move counts aside.
+    pub fn plies_to_end<B: Board>(&self, board: &B) -> Option<u16> {
+        let set = self.set(B::SPEC.variant)?;
+        let score = with_flat!((*board).into(), board => set.score(Metric::Mate, &board))?;
+        (score != Score::DRAW).then(|| score.distance())
     }
 
     /// The result for the side to move under the game's own rules and counts, if it is certain.

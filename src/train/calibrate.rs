@@ -1,11 +1,20 @@
 //! Measures what a new network's scores mean, on positions that it has not learnt from.
 
-use super::samples::Probe;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::samples::{Data, Probe};
 use crate::eval::{Calibration, Evaluator, Kernel, Network};
-use crate::rules::{Board, Tower, bits, movegen};
+use crate::rules::{Board, Tower, bits, movegen, with_variant};
 
 /// A position this near to zero counts as level.
 const LEVEL: i32 = 60;
+
+/// The calibration by the games in `paths`, which `network` should have played.
+pub(crate) fn by_games(network: &Network, paths: &[PathBuf]) -> Result<Calibration> {
+    with_variant!(network.variant, B => Ok(calibrate(network, &Data::<B>::probes(paths)?)))
+}
 
 pub(super) fn calibrate<B: Board>(network: &Network, probes: &[Probe<B>]) -> Calibration {
     let man = man_value(network, probes).unwrap_or(Calibration::NEUTRAL.man);

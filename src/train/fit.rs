@@ -1,28 +1,36 @@
 //! The training loop.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::adam::Adam;
 use super::model::Model;
 use super::samples::{Data, Sample, Samples};
-use super::{calibrate, quantise, sigmoid};
+use super::{calibrate, endings, quantise};
 use crate::eval::{Network, features};
 use crate::rules::{Board, Variant, with_variant};
+use crate::tables::Tables;
 
 const BATCH: usize = 2048;
 /// The share of the steps over which the learning rate first rises.
 const WARM_UP: f32 = 0.02;
+/// One sample in this many is an ending from the tables. Labelling one takes long, so each is copied.
+const ENDING_SHARE: usize = 20;
+const ENDING_COPIES: usize = 4;
+const MOST_ENDINGS: usize = 250_000;
 
 pub(crate) struct Plan {
     pub variant: Variant,
     pub data: Vec<PathBuf>,
     /// A network to go on from.
     pub start: Option<PathBuf>,
+    /// Tables that label the endings against a lone king.
+    pub tables: Option<Arc<Tables>>,
     pub epochs: u32,
     pub rate: f32,
     pub decay: f32,
@@ -60,7 +68,18 @@ impl Plan {
             Some(path) => quantise::to_model(Network::adopt(path, self.variant)?),
             None => Model::random(features::input_count(&B::SPEC), &mut random),
         };
-        let Data { training, validation, probes, .. } = Data::<B>::load(&self.data, self.lambda)?;
+        let Data { mut training, validation, probes, .. } = Data::<B>::load(&self.data, self.lambda)?;
+        if let Some(tables) = &self.tables {
+            ensure!(
+                tables.max_pieces(self.variant) >= 4,
+                "there are no {} tables of four pieces",
+                self.variant
+            );
+            let count = (training.list.len() / ENDING_SHARE / ENDING_COPIES).min(MOST_ENDINGS);
+            for (board, target) in endings::label::<B>(tables, count, &mut random) {
+                (0..ENDING_COPIES).for_each(|_| training.add(&board, target));
+            }
+        }
         let mut trainer = Trainer::new(model, training.shuffled(&mut random), random);
         let positions = trainer.samples.list.len();
         bar.set_length(positions as u64 * u64::from(self.epochs));
@@ -132,7 +151,7 @@ fn gathered(gradients: &mut [Model]) -> &mut Model {
 
 fn error(model: &Model, samples: &Samples) -> f64 {
     let squared = |sample: &Sample| {
-        f64::from(sigmoid(model.logit(samples.inputs(sample), sample.head.into())) - sample.target).powi(2)
+        f64::from(sample.target.error(model.logit(samples.inputs(sample), sample.head.into()))).powi(2)
     };
     samples.list.par_iter().map(squared).sum::<f64>() / samples.list.len() as f64
 }

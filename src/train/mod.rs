@@ -2,7 +2,8 @@
 //! opening suites.
 
 mod adam;
-mod calibrate;
+pub(crate) mod calibrate;
+mod endings;
 pub(crate) mod fit;
 mod model;
 pub(crate) mod openings;

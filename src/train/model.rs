@@ -6,7 +6,6 @@ use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 
 use super::samples::{Sample, Samples};
-use super::sigmoid;
 use crate::eval::network::{FIRST, HEADS, PRODUCTS, SECOND, WIDTH};
 
 /// The largest first-layer weight of a head that fits in a byte.
@@ -91,7 +90,7 @@ impl Model {
         self.forward(inputs, &self.heads[head]).logit
     }
 
-    /// Adds the cross-entropy gradient of each sample to `gradient`, and gives their squared error.
+    /// Adds the gradient of each sample to `gradient`, and gives their squared error.
     pub fn accumulate(&self, samples: &Samples, batch: &[Sample], gradient: &mut Model) -> f64 {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
@@ -113,7 +112,7 @@ impl Model {
         for sample in batch {
             let (inputs, head) = (samples.inputs(sample), usize::from(sample.head));
             let pass = self.forward(inputs, &self.heads[head]);
-            let error = sigmoid(pass.logit) - sample.target;
+            let error = sample.target.error(pass.logit);
             squared_error += f64::from(error * error);
             let sums = backward(&pass, error, &self.heads[head], &mut gradient.heads[head]);
             let bias = gradient.rows.len() - 1;

@@ -20,8 +20,27 @@ pub(super) struct Sample {
     start: usize,
     len: u8,
     pub head: u8,
-    /// The expected result for the side to move, from 0 to 1.
-    pub target: f32,
+    pub target: Target,
+}
+
+/// What the network should say of a position, for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Target {
+    /// The expected result, from 0 to 1.
+    Result(f32),
+    /// The output itself, for won positions that differ too little in their expected result.
+    LogOdds(f32),
+}
+
+impl Target {
+    /// The slope of the loss at this output: cross-entropy for a result, and else a squared error.
+    #[inline(always)]
+    pub fn error(self, logit: f32) -> f32 {
+        match self {
+            Target::Result(result) => sigmoid(logit) - result,
+            Target::LogOdds(wanted) => 0.08 * (logit - wanted),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -36,7 +55,11 @@ impl Samples {
         &self.inputs[sample.start..][..usize::from(sample.len)]
     }
 
-    fn push(&mut self, inputs: &[u16], head: u8, target: f32) {
+    pub fn add<B: Board>(&mut self, board: &B, target: Target) {
+        self.push(features::active(board).as_slice(), features::head_of(board) as u8, target);
+    }
+
+    fn push(&mut self, inputs: &[u16], head: u8, target: Target) {
         self.list.push(Sample { start: self.inputs.len(), len: inputs.len() as u8, head, target });
         self.inputs.extend_from_slice(inputs);
     }
@@ -70,6 +93,22 @@ pub(super) struct Data<B> {
 impl<B: Board> Data<B> {
     /// Reads files and folders of games. Of equal positions the first is kept.
     pub fn load(paths: &[PathBuf], lambda: f32) -> Result<Data<B>> {
+        let data = Data::read(paths, lambda, VALIDATION_SHARE)?;
+        ensure!(
+            !data.training.list.is_empty() && !data.validation.list.is_empty(),
+            "there are too few games to train on"
+        );
+        Ok(data)
+    }
+
+    /// The positions of all the games, none of which a network is to learn.
+    pub fn probes(paths: &[PathBuf]) -> Result<Vec<Probe<B>>> {
+        let probes = Data::read(paths, 0.0, 1)?.probes;
+        ensure!(!probes.is_empty(), "there are too few games to calibrate on");
+        Ok(probes)
+    }
+
+    fn read(paths: &[PathBuf], lambda: f32, held_out_share: usize) -> Result<Data<B>> {
         let (training, validation) = Default::default();
         let mut data = Data { training, validation, probes: Vec::new(), seen: HashSet::new(), games: 0 };
         for path in paths {
@@ -85,21 +124,16 @@ impl<B: Board> Data<B> {
                     let boards = replay(game).with_context(|| {
                         format!("{}: game {} has an illegal move", file.display(), index + 1)
                     })?;
-                    data.add(game, &boards, lambda);
+                    data.add(game, &boards, lambda, data.games.is_multiple_of(held_out_share));
                 }
             }
         }
-        ensure!(
-            !data.training.list.is_empty() && !data.validation.list.is_empty(),
-            "there are too few games to train on"
-        );
         Ok(data)
     }
 
     /// A target blends a position's own score with the target of the next one, which weighs
     /// `lambda`. So it looks further than the search did, with less noise than the result alone.
-    fn add(&mut self, game: &Record, boards: &[B], lambda: f32) {
-        let held_out = self.games.is_multiple_of(VALIDATION_SHARE);
+    fn add(&mut self, game: &Record, boards: &[B], lambda: f32, held_out: bool) {
         self.games += 1;
         let mut for_white = Some(f32::from(game.white_points) / 2.0);
         let mut result_follows = true;
@@ -116,7 +150,7 @@ impl<B: Board> Data<B> {
                 continue;
             }
             let samples = if held_out { &mut self.validation } else { &mut self.training };
-            samples.push(features::active(board).as_slice(), features::head_of(board) as u8, target);
+            samples.add(board, Target::Result(target));
             if held_out && result_follows && self.probes.len() < MAX_PROBES {
                 let points =
                     if board.side() == Color::White { game.white_points } else { 2 - game.white_points };

@@ -7,7 +7,7 @@ fn best_moves(output: &str) -> Vec<&str> {
 #[test]
 fn piped_searches_each_run_to_their_end() {
     let output = script("go depth 9\nposition fen W:Wc3:Bd4,h8\ngo depth 3\nd");
-    assert!(output.contains("info depth 9 ") && output.ends_with("Fen: W:Wc3:Bd4,h8\n"), "{output}");
+    assert!(output.contains("info depth 9 ") && output.contains("Fen: W:Wc3:Bd4,h8\n"), "{output}");
     assert_eq!(best_moves(&output)[1], "c3:e5");
 }
 

@@ -32,31 +32,38 @@ fn off_the_diagonal(_: usize, mv: &str, by_king: bool) -> bool {
     by_king && !on_long_diagonal(mv)
 }
 
-/// Finds `plies` moves that follow the script, crown nothing, offer no capture and repeat no position.
+/// Extends `line` to `plies` moves that follow the script, crown nothing, offer no capture and
+/// repeat no position, and tells whether it could.
+fn extend_quietly(
+    line: &mut Vec<Move>,
+    position: Position,
+    plies: usize,
+    script: Script,
+    seen: &mut HashSet<String>,
+) -> bool {
+    let fen = position.to_string();
+    let mut moves = position.moves();
+    fastrand::Rng::with_seed(seen.len() as u64).shuffle(&mut moves);
+    line.len() == plies
+        || moves.into_iter().any(|mv| {
+            let (text, next) = (mv.to_string(), position.try_play(&mv).unwrap());
+            let fits = script(line.len() + 1, &text, fen.contains(&format!("K{}", &text[..2])))
+                && next.moves().first().is_some_and(|reply| !reply.is_capture())
+                && next.to_string().matches('K').count() == fen.matches('K').count()
+                && seen.insert(next.to_string());
+            line.push(mv);
+            let found = fits && extend_quietly(line, next, plies, script, seen);
+            if !found {
+                line.pop();
+            }
+            found
+        })
+}
+
 fn quiet_line(start: Position, plies: usize, script: Script) -> Vec<Move> {
-    let mut random = fastrand::Rng::with_seed(1);
-    let kings = |position: &Position| position.to_string().matches('K').count();
-    let attempt = |_| {
-        let (mut position, mut seen) = (start, HashSet::from([start.to_string()]));
-        let step = |ply| {
-            let mut moves = position.moves();
-            moves.retain(|mv| {
-                let (text, next) = (mv.to_string(), position.try_play(mv).unwrap());
-                let by_king = position.to_string().contains(&format!("K{}", &text[..2]));
-                let quiet = next.moves().first().is_some_and(|reply| !reply.is_capture());
-                script(ply, &text, by_king)
-                    && quiet
-                    && kings(&next) == kings(&start)
-                    && !seen.contains(&next.to_string())
-            });
-            let mv = random.choice(moves)?;
-            position = position.try_play(&mv)?;
-            seen.insert(position.to_string());
-            Some(mv)
-        };
-        (1..=plies).map(step).collect()
-    };
-    (0..1000).find_map(attempt).expect("there is such a line")
+    let mut line = Vec::new();
+    assert!(extend_quietly(&mut line, start, plies, script, &mut HashSet::from([start.to_string()])));
+    line
 }
 
 /// The first ply of such a line at which the game is over, and why.
@@ -87,13 +94,13 @@ fn assert_drawn_at(variant: Variant, fen: &str, plies: usize, script: Script, re
 #[test]
 fn the_third_repetition() {
     for &variant in &[Russian, Poddavki, Spantsiretti, Bashni] {
-        let mut game = game(variant, "W:WKc1,a3:BKf8,h6");
-        for mv in "c1-d2 f8-e7 d2-c1 e7-f8 c1-d2 f8-e7 d2-c1 e7-f8".split(' ') {
+        let mut game = game(variant, "W:WKe1,a1:BKd8,h8");
+        for mv in "e1-d2 d8-e7 d2-e1 e7-d8 e1-d2 d8-e7 d2-e1 e7-d8".split(' ') {
             assert_eq!(game.outcome(), None);
             game.play_text(mv).unwrap();
         }
         assert_eq!(game.outcome().unwrap().reason(), Reason::Repetition);
-        assert!(game.play_text("c1-d2").is_ok(), "a drawn game still takes moves");
+        assert!(game.play_text("e1-d2").is_ok(), "a drawn game still takes moves");
     }
 }
 
@@ -106,7 +113,7 @@ fn three_kings_have_fifteen_moves() {
 #[test]
 fn king_moves_alone() {
     for variant in [Russian, Poddavki, Spantsiretti, Bashni] {
-        assert_drawn_at(variant, "W:WKc1,a3:BKf8,h6", 30, kings_only, Reason::KingMoves);
+        assert_drawn_at(variant, "W:WKe1,a1:BKd8,h8", 30, kings_only, Reason::KingMoves);
     }
     assert_drawn_at(Laska, "W:WKa1,Kc1:BKg7,Ke7", 100, kings_only, Reason::KingMoves);
 }
