@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 
 use super::MAX_PLY;
 use super::deepen::Job;
-use super::history::Arrival;
 use super::report::LaneLine;
 use super::score::{INFINITE, Score, is_certain};
 use super::tree::Query;
@@ -59,13 +58,7 @@ impl<'a, B: Board> Root<'a, B> {
     /// The board must have a move.
     pub fn new(job: &'a Job<'a>, lane: usize, board: &B, memory: &'a mut LaneMemory, is_main: bool) -> Self {
         let history = job.game.lane(lane);
-        let node = Node {
-            board: *board,
-            key: board.key(),
-            counts: history.counts,
-            ply: 0,
-            previous: Arrival::default(),
-        };
+        let node = Node { board: *board, key: board.key(), counts: history.counts, ply: 0 };
         let mut worker = Worker::new(job, history, memory, is_main);
         worker.record_key(&node);
         let routes = job.limits.only.iter().filter_map(|mv| mv.lanes[lane]);
@@ -115,10 +108,11 @@ impl<'a, B: Board> Root<'a, B> {
         let mut best = -INFINITE;
         for place in line..line + peers {
             let (mv, before) = (self.moves[place].mv, self.worker.nodes);
+            let child = self.node.child(mv);
             let reduction =
-                if mv.is_capture() { 0 } else { self.worker.reduction(query, place - line, 0, false) };
+                if mv.is_capture() { 0 } else { self.worker.reduction(query, place - line, &child) };
             let child_query = Query { depth: query.depth - 1, ..query };
-            let score = self.worker.search_child(&self.node.child(mv), child_query, place == line, reduction);
+            let score = self.worker.search_child(&child, child_query, place == line, reduction);
             let root_move = &mut self.moves[place];
             root_move.nodes += self.worker.nodes - before;
             if self.worker.aborted {

@@ -33,11 +33,7 @@ impl Skill {
 
     /// Takes away the extensions that find long forcing lines.
     pub(super) fn restrict(self, params: Params) -> Params {
-        if self.is_full() {
-            params
-        } else {
-            Params { single_reply: 0, threat_ply: 0, sacrifice_margin: 0, ..params }
-        }
+        if self.is_full() { params } else { Params { single_reply: 0, singular_depth: 99, ..params } }
     }
 
     /// The error in the static score of the position with this key.

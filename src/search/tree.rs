@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use super::hash::{Bound, Entry};
-use super::history::{self, Slots};
+use super::history::{self, Slot};
 use super::score::{COUNTED_WIN, INFINITE, Score, WIN, is_certain, moved_up, win_in};
 use super::worker::{Candidate, Node, Worker};
 use crate::rules::{Board, BoardMove, movegen};
@@ -55,7 +55,7 @@ impl<B: Board> Worker<'_, B> {
     #[inline(always)]
     pub fn search(&mut self, node: &Node<B>, query: Query) -> Score {
         if query.depth <= 0 {
-            return self.quiesce(node, query.alpha, query.beta, true);
+            return self.quiesce(node, query.alpha, query.beta);
         }
         self.hash.prefetch(node.key);
         self.search_interior(node, query)
@@ -99,7 +99,7 @@ impl<B: Board> Worker<'_, B> {
     }
 
     #[inline(always)]
-    fn search_choice(&mut self, node: &Node<B>, first: usize, mut query: Query) -> Score {
+    fn search_choice(&mut self, node: &Node<B>, first: usize, query: Query) -> Score {
         let key = self.hash_key(node);
         let entry = self
             .hash
@@ -110,12 +110,6 @@ impl<B: Board> Worker<'_, B> {
         }
         let hash_move = entry.and_then(|entry| entry.best).filter(|index| first + index < self.moves.len());
         let mut choice = Choice { first, hash_move, singular: false, excluded: None };
-        if let Some(score) = self.prune(node, &mut choice, entry, query) {
-            return score;
-        }
-        if choice.hash_move.is_none() && query.depth >= self.params.unknown_depth {
-            query.depth -= 1;
-        }
         choice.singular = entry.is_some_and(|entry| self.is_singular(node, choice, entry, query));
         let (score, best) = self.search_moves(node, choice, query);
         if !self.aborted {
@@ -147,65 +141,11 @@ impl<B: Board> Worker<'_, B> {
     fn static_cutoff(&mut self, node: &Node<B>, query: Query) -> Option<Score> {
         let applies =
             query.depth <= self.params.static_depth && !query.is_principal() && !is_certain(query.beta);
-        if !applies {
+        if !applies || movegen::is_threatened(&node.board) {
             return None;
         }
-        let threat = if movegen::is_threatened(&node.board) { self.params.static_threat } else { 0 };
-        if threat == 1000 {
-            return None;
-        }
-        let score =
-            self.evaluate(node) - threat - self.params.static_base - self.params.static_margin * query.depth;
+        let score = self.evaluate(node) - self.params.static_base - self.params.static_margin * query.depth;
         (score >= query.beta).then_some(score)
-    }
-
-    /// Cuts off a node where a reduced search beats a raised beta.
-    #[inline(always)]
-    fn prune(
-        &mut self,
-        node: &Node<B>,
-        choice: &mut Choice,
-        entry: Option<Entry>,
-        query: Query,
-    ) -> Option<Score> {
-        let Query { beta, depth, .. } = query;
-        if query.is_principal() || is_certain(beta) {
-            return None;
-        }
-        if self.params.lead_margin < 1000 && depth >= 2 && !self.moves[choice.first].is_capture() {
-            let plies = (self.evaluate(node) - beta - self.params.lead_base) / self.params.lead_margin;
-            if plies > 0 {
-                let (score, best) = self.search_moves(
-                    node,
-                    *choice,
-                    Query::at_least(beta, (depth - plies).max(depth / 3).max(1)),
-                );
-                if score >= beta {
-                    if !self.aborted {
-                        let entry = Entry {
-                            score: moved_up(score, -(node.ply as i32)),
-                            bound: Bound::Lower,
-                            depth,
-                            best,
-                        };
-                        self.hash.store(self.hash_key(node), entry);
-                    }
-                    return Some(score);
-                }
-            }
-        }
-        let params = &self.params;
-        let margin = params.probe_base + params.probe_margin * depth;
-        let probe = Query::at_least(beta + margin, (depth * params.probe_share / 100).max(1));
-        let known_lower = |entry: Entry| {
-            entry.depth >= probe.depth && entry.bound != Bound::Lower && entry.score < probe.beta
-        };
-        if depth < params.probe_depth || entry.is_some_and(known_lower) {
-            return None;
-        }
-        let (score, best) = self.search_moves(node, *choice, probe);
-        choice.hash_move = choice.hash_move.or(best);
-        (score >= probe.beta).then(|| if is_certain(score) { score } else { score - margin })
     }
 
     /// Whether every other move falls well short of the hash move, in a shallower search.
@@ -225,34 +165,13 @@ impl<B: Board> Worker<'_, B> {
     fn search_moves(&mut self, node: &Node<B>, choice: Choice, mut query: Query) -> (Score, Option<usize>) {
         let start = self.candidates.len();
         self.list_candidates(node, choice);
-        if query.depth >= self.params.order_depth {
-            for place in start..self.candidates.len() {
-                let index = self.candidates[place].index as usize;
-                if choice.hash_move != Some(index) {
-                    let score = -self.quiesce(
-                        &node.child(self.moves[choice.first + index]),
-                        -INFINITE,
-                        INFINITE,
-                        false,
-                    );
-                    self.candidates[place].priority += score.clamp(-2000, 2000) * 200;
-                }
-            }
-        }
         let (mut best_score, mut best) = (-INFINITE, None);
         for rank in 0..self.candidates.len() - start {
-            let candidate = pick_best(&mut self.candidates[start + rank..]);
-            let index = candidate.index as usize;
+            let index = pick_best(&mut self.candidates[start + rank..]).index as usize;
             let mv = self.moves[choice.first + index];
-            let depth = query.depth - 1
-                + i32::from(choice.singular && rank == 0 || self.params.capture_free != 0 && mv.is_capture());
+            let depth = query.depth - 1 + i32::from(choice.singular && rank == 0);
             let child = node.child(mv);
-            let late = rank > 0 && !mv.is_capture();
-            let offers = late && movegen::has_capture(&child.board);
-            if late && !offers && !is_certain(best_score) && self.is_too_late(query, rank) {
-                continue;
-            }
-            let reduction = if late { self.reduction(query, rank, candidate.priority, offers) } else { 0 };
+            let reduction = if mv.is_capture() { 0 } else { self.reduction(query, rank, &child) };
             let score = self.search_child(&child, Query { depth, ..query }, rank == 0, reduction);
             best_score = best_score.max(score);
             if self.aborted {
@@ -264,7 +183,7 @@ impl<B: Board> Worker<'_, B> {
                     self.memory.extend_line(node.ply, index);
                 }
                 if score >= query.beta {
-                    self.learn_from_cutoff(node, start, rank, query.depth);
+                    self.learn_from_cutoff(start, rank, query.depth);
                     break;
                 }
                 query.alpha = score;
@@ -291,33 +210,27 @@ impl<B: Board> Worker<'_, B> {
         -self.search(child, query.reply(query.depth))
     }
 
-    /// Whether a quiet move is so far down the order, so near the leaves, as not to be searched.
+    /// The plies by which a late quiet move to `child` is first searched less.
     #[inline(always)]
-    fn is_too_late(&self, query: Query, rank: usize) -> bool {
-        !query.is_principal() && rank as i32 >= self.params.late_moves + query.depth
-    }
-
-    /// The plies by which a late move is first searched less. One that `offers` a piece is forcing.
-    #[inline(always)]
-    pub fn reduction(&self, query: Query, rank: usize, history: i32, offers: bool) -> i32 {
+    pub fn reduction(&self, query: Query, rank: usize, child: &Node<B>) -> i32 {
         if rank == 0 || query.depth < 2 {
             return 0;
         }
         let params = &self.params;
+        let offers = params.reduction_offer != 0 && movegen::has_capture(&child.board);
         let lateness = LOGARITHMS[(query.depth as usize).min(63)] * LOGARITHMS[(rank + 1).min(63)];
         let hundredths = params.reduction_base
             + ((params.reduction_slope * lateness) >> 12)
             + params.reduction_offer * i32::from(offers)
-            - params.reduction_pv * i32::from(query.is_principal())
-            - params.reduction_history * history / (2 * history::LIMIT);
+            - params.reduction_pv * i32::from(query.is_principal());
         (hundredths / 100).clamp(0, query.depth - 1)
     }
 
     #[inline(always)]
     fn list_candidates(&mut self, node: &Node<B>, choice: Choice) {
         for (index, &mv) in self.moves[choice.first..].iter().enumerate() {
-            let slots = Slots::of(&node.board, mv);
-            let mut priority = self.memory.history.score(slots, node.previous, &self.params);
+            let slot = Slot::of(&node.board, mv);
+            let mut priority = self.memory.history.score(slot);
             if mv.is_capture() && !B::SPEC.giveaway {
                 priority += mv.captured() as i32 * history::LIMIT;
             }
@@ -325,18 +238,18 @@ impl<B: Board> Worker<'_, B> {
                 priority = 1 << 20;
             }
             if choice.excluded != Some(index) {
-                self.candidates.push(Candidate { priority, index: index as u32, slots });
+                self.candidates.push(Candidate { priority, index: index as u32, slot });
             }
         }
     }
 
     /// Rewards the candidate at `rank`, at the cost of those tried before it.
     #[inline(always)]
-    fn learn_from_cutoff(&mut self, node: &Node<B>, start: usize, rank: usize, depth: i32) {
+    fn learn_from_cutoff(&mut self, start: usize, rank: usize, depth: i32) {
         let bonus = (120 * depth).min(1200);
-        self.memory.history.reward(self.candidates[start + rank].slots, node.previous, bonus);
+        self.memory.history.reward(self.candidates[start + rank].slot, bonus);
         for failed in &self.candidates[start..start + rank] {
-            self.memory.history.reward(failed.slots, node.previous, -bonus);
+            self.memory.history.reward(failed.slot, -bonus);
         }
     }
 }

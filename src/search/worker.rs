@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::deepen::Job;
 use super::hash::HashView;
-use super::history::{Arrival, History, Slots};
+use super::history::{History, Slot};
 use super::score::{DRAW, Score, win_in};
 use super::score_cache::ScoreCache;
 use super::{MAX_PLY, Params};
@@ -79,7 +79,6 @@ pub(super) struct Node<B> {
     pub key: u64,
     pub counts: MoveCounts,
     pub ply: usize,
-    pub previous: Arrival,
 }
 
 impl<B: Board> Node<B> {
@@ -87,7 +86,7 @@ impl<B: Board> Node<B> {
     pub fn child(&self, mv: B::Move) -> Node<B> {
         let board = self.board.play(mv);
         let counts = self.counts.after(&self.board, mv, &board);
-        Node { key: board.key(), board, counts, ply: self.ply + 1, previous: Arrival::of(&self.board, mv) }
+        Node { key: board.key(), board, counts, ply: self.ply + 1 }
     }
 
     /// The score when the side to move has no move.
@@ -103,7 +102,7 @@ pub(super) struct Candidate {
     pub priority: i32,
     /// Its place in the generator's order.
     pub index: u32,
-    pub slots: Slots,
+    pub slot: Slot,
 }
 
 pub(super) struct Worker<'a, B: Board> {
