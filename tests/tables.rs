@@ -91,3 +91,12 @@ fn the_engine_wins_what_is_won_and_keeps_its_word() {
     let run = tables("playout --positions 60 --close --nodes 500", None, "");
     assert!(run.out.ends_with("announced and not won: 0\n"), "{}{}", run.out, run.err);
 }
+
+/// Tables that a release built must open in every later one.
+#[test]
+fn stored_version_1_tables_open() {
+    let stored = Some(Path::new("tests/data/tables-v1"));
+    assert_eq!(tables("verify --variant poddavki", stored, "").status, 0);
+    let run = tables("probe --variant poddavki W:Wc3:Be5", stored, "");
+    assert!(run.out.starts_with("win in 1 | c3-d4 win in 1 | "), "{}{}", run.out, run.err);
+}

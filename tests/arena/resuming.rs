@@ -103,3 +103,13 @@ fn shards_merge_into_the_whole_match() {
     hall.assert_refused("merge s1 whole", 1, "one of 3");
     hall.assert_refused("merge s1 s2", 0, "3/3 is not");
 }
+
+/// A state that a release wrote must resume in every later one.
+#[test]
+fn a_stored_version_1_match_resumes() {
+    let hall = Hall::new(WHITE_WINS);
+    hall.write("stored", include_str!("../data/match-v1.state"));
+    assert_eq!(tally(&hall.json(&format!("{MATCH} --rounds 2 --state stored --pdn games"))), [2, 0, 2]);
+    assert_eq!(hall.tags("games", "GameNumber"), numbers(4));
+    assert_eq!(hall.read("good.log").lines().filter(|line| line.starts_with("go")).count(), 2);
+}

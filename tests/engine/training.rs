@@ -52,6 +52,29 @@ fn a_trained_network_learns_plays_and_is_checked() {
     assert!(script(format!("{laska}\n{load}")).contains("damaged"));
 }
 
+#[test]
+fn tables_add_endings_and_calibrating_keeps_the_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = folder.path().to_str().unwrap();
+    let [first, second] = ["first", "second"].map(|name| folder.path().join(name).display().to_string());
+    play(folder.path(), &["--games", "300"]);
+    let positions = |more: &[&str]| -> u32 {
+        let log =
+            run(&[&["train", "fit", games, "--out", &first, "--epochs", "1"], more].concat(), "").errors;
+        last_value(&log, "1:").parse().unwrap()
+    };
+    // The folder holds no tables, which leaves the built-in ones.
+    assert!(positions(&[]) < positions(&["--tables", games]));
+
+    succeed(&["train", "calibrate", games, "--network", &first, "--out", &second]);
+    let nodes = |network: &str| {
+        last_value(&script(format!("setoption name EvalFile value {network}\ngo depth 9")), "nodes")
+            .to_owned()
+    };
+    assert_eq!(nodes(&first), nodes(&second));
+    assert_ne!(std::fs::read(first).unwrap(), std::fs::read(second).unwrap());
+}
+
 /// Files that a release wrote must open in every later one.
 #[test]
 fn stored_version_1_files_open() {
