@@ -59,13 +59,15 @@ fn the_last_piece_rule_holds_in_the_search() {
 
 #[test]
 fn move_counts_hold_in_the_search() {
-    let wins = |rules: &str, moves: &str| {
+    // Five kings have dawdled, and the lone king's next move completes the count of king moves.
+    let moves = "a3-c5 h8-g7 c1-f4 g7-h6 f4-e5 h6-c1 e5-d4 c1-a3 c5-f8 a3-c1 d4-f2 c1-h6 e1-b4 h6-g5 f2-b6 \
+                 g5-h4 b6-a5 h4-d8 b4-c3 d8-h4 a5-b6 h4-d8 h2-c7 d8-g5 c3-e5 g5-d2 b6-a7 d2-e1 c7-d6";
+    let score_under = |rules: &str| {
         let setup = format!("{NO_TABLES}\nsetoption name DrawRules value {rules}");
-        score(&script(format!("{setup}\nposition fen W:WKa5,Kc1,h2:BKh8 moves {moves}\ngo depth 8")))
+        score(&script(format!("{setup}\nposition fen W:WKa3,Kc1,Ke1,Kg1,Kh2:BKh8 moves {moves}\ngo depth 8")))
     };
-    let held = "a5-e1 h8-a1 e1-h4 a1-h8 h4-g3 h8-a1 g3-b8 a1-h8 c1-a3";
-    assert_eq!(wins("fmjd", held), "cp 0");
-    assert_ne!(wins("repetition", held), "cp 0");
+    assert_eq!(score_under("fmjd"), "cp 0");
+    assert!(score_under("repetition").contains('-'));
 }
 
 #[test]
