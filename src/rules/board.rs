@@ -87,6 +87,11 @@ pub(crate) trait Board: Copy + Debug + Eq + Send + Sync + Into<AnyBoard> + 'stat
     fn key(&self) -> u64;
     /// The position after a legal move.
     fn play(&self, mv: Self::Move) -> Self;
+    /// Plays a legal move in place, which saves a large board one copy.
+    #[inline(always)]
+    fn advance(&mut self, mv: Self::Move) {
+        *self = self.play(mv);
+    }
     /// The tops after a legal move, where that is cheaper than the whole position.
     #[inline(always)]
     fn tops_after(&self, mv: Self::Move) -> Tops {

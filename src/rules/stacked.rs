@@ -133,11 +133,17 @@ where
     #[inline(always)]
     fn play(&self, mv: StackedMove) -> Self {
         let mut next = *self;
-        mv.for_each_victim(|victim, count| next.put(victim, self.tower(victim).without_top(count)));
-        next.put(mv.from.into(), Tower::EMPTY);
-        next.put(mv.to.into(), self.tower(mv.from.into()).crowned_if(mv.crowns).on(mv.pile));
-        next.tops = next.tops.passed();
+        next.advance(mv);
         next
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, mv: StackedMove) {
+        let mover = self.tower(mv.from.into());
+        mv.for_each_victim(|victim, count| self.put(victim, self.tower(victim).without_top(count)));
+        self.put(mv.from.into(), Tower::EMPTY);
+        self.put(mv.to.into(), mover.crowned_if(mv.crowns).on(mv.pile));
+        self.tops = self.tops.passed();
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::path::{Instructions, Path};
 use super::survey::{Survey, UNKNOWN};
 use crate::rules::geometry::Direction;
 use crate::rules::{Board, Color, Tops, movegen};
@@ -17,37 +18,6 @@ const COLUMN: usize = 2 * SIZE + 168;
 
 /// A bit for each position of a batch.
 type Flags = [u64; SIZE / 64];
-
-/// A set of instructions that this processor has.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Path(Instructions);
-
-#[derive(Clone, Copy, Debug)]
-enum Instructions {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
-}
-
-impl Path {
-    /// The fastest first.
-    pub fn supported() -> Vec<Path> {
-        let mut paths = vec![Path(Instructions::Portable)];
-        #[cfg(target_arch = "x86_64")]
-        {
-            use std::arch::is_x86_feature_detected as has;
-            if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
-                paths.insert(0, Path(Instructions::Avx2));
-                if has!("avx512f") && has!("avx512vl") && has!("avx512dq") && has!("avx512vpopcntdq") {
-                    paths.insert(0, Path(Instructions::Avx512));
-                }
-            }
-        }
-        paths
-    }
-}
 
 /// Positions with the same side to move.
 #[repr(C, align(64))]
@@ -117,7 +87,7 @@ impl<'a, B: Board> Batches<'a, B> {
 
     /// Works off up to a batch of a level, compiled for this processor and this side.
     fn drain(&mut self, level: usize, side: Color) {
-        match self.path.0 {
+        match self.path.instructions() {
             Instructions::Portable => self.drain_for_side(level, side),
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a `Path` comes only from `supported`, which found these features.

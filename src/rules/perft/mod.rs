@@ -1,13 +1,16 @@
 //! Counts the leaves of the move tree, in bulk and without a hash table.
 
 mod batches;
+mod path;
 mod survey;
+mod towers;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{AnyBoard, Board, Color, Position, Tops, movegen, with_board};
-use batches::{Batches, Path};
-use survey::{Survey, UNKNOWN};
+use super::{AnyBoard, Board, Position, movegen, with_board};
+use batches::Batches;
+use path::Path;
+use towers::Recursion;
 
 impl Position {
     /// The deepest count that the commands accept.
@@ -50,59 +53,21 @@ fn ended_lines<B: Board>(board: &B, depth: u8, stop: &AtomicBool) -> u64 {
 }
 
 fn leaves<B: Board>(board: &B, depth: u8, stop: &AtomicBool) -> u64 {
-    if depth == 0 {
-        1
-    } else if const { B::SPEC.towers } {
-        one_by_one(board, depth, &mut Vec::new(), stop)
+    if depth == 0 { 1 } else { leaves_by(Path::supported()[0], board, depth, stop) }
+}
+
+fn leaves_by<B: Board>(path: Path, board: &B, depth: u8, stop: &AtomicBool) -> u64 {
+    if const { B::SPEC.towers } {
+        Recursion::new(path, stop).count(board, depth)
     } else {
-        Batches::<B>::new(depth, Path::supported()[0], stop).count(board.tops())
+        Batches::<B>::new(depth, path, stop).count(board.tops())
     }
-}
-
-/// The plain recursion, for boards that are more than three bitboards.
-fn one_by_one<B: Board>(board: &B, depth: u8, moves: &mut Vec<B::Move>, stop: &AtomicBool) -> u64 {
-    if stop.load(Ordering::Relaxed) {
-        return 0;
-    }
-    let first = moves.len();
-    movegen::generate(board, moves);
-    let mut total = 0;
-    for index in first..moves.len() {
-        total += match depth {
-            1 => 1,
-            2 => count_replies(board, moves[index], moves),
-            _ => one_by_one(&board.play(moves[index]), depth - 1, moves, stop),
-        };
-    }
-    moves.truncate(first);
-    total
-}
-
-#[inline(always)]
-fn count_replies<B: Board>(board: &B, mv: B::Move, scratch: &mut Vec<B::Move>) -> u64 {
-    let tops = board.tops_after(mv);
-    let count = match tops.side {
-        Color::White => count_from_tops::<B>(&Tops { side: Color::White, ..tops }),
-        Color::Black => count_from_tops::<B>(&Tops { side: Color::Black, ..tops }),
-    };
-    if count != UNKNOWN {
-        return count;
-    }
-    let first = scratch.len();
-    movegen::generate(&board.play(mv), scratch);
-    scratch.drain(first..).len() as u64
-}
-
-#[inline(always)]
-fn count_from_tops<B: Board>(tops: &Tops) -> u64 {
-    let survey = Survey::of::<B>(tops);
-    if survey.is_simple() { survey.quick_count::<B>() } else { survey.careful_count::<B>(tops) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::{Piece, Tower, Variant, bits, with_variant};
+    use crate::rules::{Color, Piece, Tower, Variant, bits, with_variant};
 
     fn plain<B: Board>(board: &B, depth: u8) -> u64 {
         let moves = movegen::legal_moves(board);
@@ -133,9 +98,8 @@ mod tests {
             with_variant!(variant, B => for round in 0..6000 {
                 let (board, depth) = (scattered::<B>(&mut random), 1 + (round % 3) as u8);
                 let expected = plain(&board, depth);
-                assert_eq!(one_by_one(&board, depth, &mut Vec::new(), &stop), expected, "{board:?}");
-                for path in Path::supported().into_iter().filter(|_| !B::SPEC.towers) {
-                    assert_eq!(Batches::<B>::new(depth, path, &stop).count(board.tops()), expected, "{path:?} {board:?}");
+                for path in Path::supported() {
+                    assert_eq!(leaves_by(path, &board, depth, &stop), expected, "{path:?} {board:?}");
                 }
             });
         }

@@ -45,6 +45,12 @@ fn population<B: Board>([a, b, c, d]: ByDirection) -> u64 {
     joint_population::<B>(a, c) + joint_population::<B>(b, d)
 }
 
+/// The squares of `landings` from which a piece jumps on, by the direction that it leaves in.
+#[inline(always)]
+fn onward(landings: ByDirection, near: ByDirection) -> ByDirection {
+    by_direction(|way| (landings[way] | landings[way ^ 1] | landings[way ^ 3]) & near[way])
+}
+
 /// The men's steps and jumps in one position.
 pub(super) struct Survey {
     ways: [Direction; 4],
@@ -96,10 +102,9 @@ impl Survey {
         union(self.victims) != 0
     }
 
-    /// The squares of `landings` from which a man jumps on, by the direction that it leaves in.
     #[inline(always)]
     fn departures(&self, landings: ByDirection) -> ByDirection {
-        by_direction(|way| (landings[way] | landings[way ^ 1] | landings[way ^ 3]) & self.near[way])
+        onward(landings, self.near)
     }
 
     #[inline(always)]
@@ -131,7 +136,7 @@ impl Survey {
         if self.is_simple() { joint_population::<B>(upper, lower) } else { UNKNOWN }
     }
 
-    /// The number of moves, unless a king captures, a man jumps four times, or chains of jumps cross.
+    /// The number of moves, unless a king's captures are in doubt, a man jumps four times, or chains cross.
     ///
     /// Up to three jumps, no route comes back on itself or shares its result with another. So the
     /// moves are the leaves of the tree of jumps: its branches, less the points that branch on.
@@ -157,11 +162,12 @@ impl Survey {
         // A fourth jump may end on the square that the man left, which `near` holds to be occupied.
         unclear |=
             union(self.departures(landings)) | union(landings) & (self.last_rank | self.near_start(tops));
-        unclear |= self.king_captures::<B>(tops, crowned);
+        let (king_jumps, long_king_captures) = self.king_jumps::<B>(tops, crowned);
+        (jumps, unclear) = (jumps + king_jumps, unclear | long_king_captures);
         let king_steps =
             population::<B>(by_direction(|way| king_reach::<B>(self.kings, self.empty, self.ways[way])));
         let [upper, lower] = self.step_sets();
-        let count = if self.has_jump() { jumps } else { joint_population::<B>(upper, lower) + king_steps };
+        let count = if jumps > 0 { jumps } else { joint_population::<B>(upper, lower) + king_steps };
         if unclear == 0 { count } else { UNKNOWN }
     }
 
@@ -192,6 +198,18 @@ impl Survey {
     #[inline(always)]
     fn near_start(&self, tops: &Tops) -> u64 {
         union(by_direction(|way| self.ways[way].step(self.ways[way].step(self.jumpers()) & tops.other)))
+    }
+
+    /// The number of the kings' captures, and a set that is not empty if that number is in doubt.
+    /// It is known where kings move one square and none of them can jump twice.
+    #[inline(always)]
+    fn king_jumps<B: Board>(&self, tops: &Tops, crowned: [u64; 2]) -> (u64, u64) {
+        if B::SPEC.flying_kings || B::SPEC.most_captures || B::SPEC.crowning == Crowning::Continues {
+            return (0, self.king_captures::<B>(tops, crowned));
+        }
+        let near = by_direction(|way| springboards::<B>(tops, self.ways[way]));
+        let landings = self.after(by_direction(|way| self.kings & near[way]));
+        (population::<B>(landings), union(onward(landings, near)))
     }
 
     /// Not empty if a king may capture, be it one that a jump forwards has just `crowned`.
