@@ -6,7 +6,7 @@ use super::{Clock, Limits, Params};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Budget {
-    /// An ordinary move starts no iteration after this.
+    /// No iteration starts after this.
     target: Option<Duration>,
     /// The search is cut off here, even in an iteration.
     pub deadline: Option<Duration>,
@@ -19,11 +19,9 @@ impl Budget {
         Budget { target: shares.map(|(target, _)| target), deadline }
     }
 
-    /// Whether to stop between iterations. `effort` is the share of the nodes that went into the
-    /// best move: the more its rivals took to refute, the more likely one of them is better.
-    pub fn is_spent(&self, elapsed: Duration, effort: f64, params: &Params) -> bool {
-        let scale = 1.0 + f64::from(params.effort_weight) / 100.0 * (0.6 - effort);
-        self.target.is_some_and(|target| elapsed.as_secs_f64() >= target.as_secs_f64() * scale)
+    /// Whether to stop between iterations.
+    pub fn is_spent(&self, elapsed: Duration) -> bool {
+        self.target.is_some_and(|target| elapsed >= target)
     }
 }
 

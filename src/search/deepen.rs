@@ -155,9 +155,7 @@ impl<'a> Job<'a> {
             let proven = lane.score.abs() >= COUNTED_WIN && depth as i32 >= 2 * (WIN - lane.score.abs());
             proven || lane.moves == 1 && depth >= FORCED_MOVE_DEPTH
         };
-        let effort = lanes.iter().map(|lane| lane.effort).fold(1.0, f64::min);
-        lanes.iter().all(is_settled)
-            || self.budget.is_spent(self.control.elapsed(), effort, &self.setup.params)
+        lanes.iter().all(is_settled) || self.budget.is_spent(self.control.elapsed())
     }
 
     /// Sampling the hash table takes as long as a self-play move, so only a report that is `heard` does.

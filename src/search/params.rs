@@ -51,16 +51,16 @@ params! {
     /// Whether the only legal move costs no depth.
     single_reply = 1, 0..=1, step 0;
     /// The number of moves that the clock is shared among.
-    moves_ahead = 20, 4..=60, step 0;
-    /// How strongly the best move's share of the nodes shortens the time, in percent.
-    effort_weight = 0, 0..=240, step 0;
+    moves_ahead = 12, 4..=60, step 0;
 }
 
 impl Params {
     pub const fn of(variant: Variant) -> Params {
+        let long_game = Params { moves_ahead: 20, ..Params::RUSSIAN };
         match variant {
             // A piece that is taken stays on the board, so an offer is often the point of a move.
-            Variant::Bashni => Params { reduction_offer: -100, ..Params::RUSSIAN },
+            Variant::Bashni => Params { reduction_offer: -100, ..long_game },
+            Variant::Laska | Variant::Spantsiretti => long_game,
             _ => Params::RUSSIAN,
         }
     }

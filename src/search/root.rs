@@ -24,7 +24,6 @@ pub(super) struct RootMove<B: Board> {
     score: Score,
     /// The replies, as places in the generator's order.
     replies: Vec<u32>,
-    nodes: u64,
 }
 
 /// The search of one board, with its type hidden from the code that deepens it.
@@ -40,8 +39,6 @@ pub(super) struct Progress {
     pub score: Score,
     pub moves: usize,
     pub deepest: usize,
-    /// The best move's share of the nodes.
-    pub effort: f64,
 }
 
 pub(super) struct Root<'a, B: Board> {
@@ -66,14 +63,7 @@ impl<'a, B: Board> Root<'a, B> {
         let mut moves: Vec<_> = movegen::legal_moves(board)
             .into_iter()
             .filter(|mv| only.is_empty() || only.contains(mv))
-            .map(|mv| RootMove {
-                mv,
-                rank: 0,
-                known: None,
-                score: 0,
-                replies: Vec::with_capacity(MAX_PLY),
-                nodes: 0,
-            })
+            .map(|mv| RootMove { mv, rank: 0, known: None, score: 0, replies: Vec::with_capacity(MAX_PLY) })
             .collect();
         worker.consult_tables_at_root(&node, history, &mut moves);
         moves.sort_by_key(|root_move| Reverse(root_move.rank));
@@ -107,19 +97,18 @@ impl<'a, B: Board> Root<'a, B> {
         let peers = self.moves[line..].iter().take_while(|other| other.rank == self.moves[line].rank).count();
         let mut best = -INFINITE;
         for place in line..line + peers {
-            let (mv, before) = (self.moves[place].mv, self.worker.nodes);
+            let mv = self.moves[place].mv;
             let child = self.node.child(mv);
             let reduction =
                 if mv.is_capture() { 0 } else { self.worker.reduction(query, place - line, &child) };
             let child_query = Query { depth: query.depth - 1, ..query };
             let score = self.worker.search_child(&child, child_query, place == line, reduction);
-            let root_move = &mut self.moves[place];
-            root_move.nodes += self.worker.nodes - before;
             if self.worker.aborted {
                 break;
             }
             best = best.max(score);
             if score > query.alpha {
+                let root_move = &mut self.moves[place];
                 root_move.score = score;
                 root_move.replies.clear();
                 root_move.replies.extend_from_slice(self.worker.memory.line(1));
@@ -182,7 +171,6 @@ impl<B: Board> RootSearch for Root<'_, B> {
             score: best.known.unwrap_or(best.score),
             moves: self.moves.len(),
             deepest: self.worker.deepest,
-            effort: best.nodes as f64 / self.worker.nodes.max(1) as f64,
         }
     }
 }

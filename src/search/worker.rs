@@ -114,7 +114,7 @@ pub(super) struct Worker<'a, B: Board> {
     /// The moves of every ply on the way down, one after another.
     pub moves: Vec<B::Move>,
     pub candidates: Vec<Candidate>,
-    pub nodes: u64,
+    nodes: u64,
     pub table_hits: u64,
     /// The search probes the tables with this many pieces or fewer; 0 turns probing off.
     pub table_pieces: u32,
