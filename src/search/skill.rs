@@ -27,8 +27,10 @@ impl Skill {
         self.level == Skill::MAX_LEVEL
     }
 
+    /// The depth is odd. Were the last move the opponent's, it would pick the worst of many
+    /// misjudgements, and giving up a man to leave it one move would seem the lesser evil.
     pub(super) fn max_depth(self) -> u32 {
-        if self.is_full() { MAX_DEPTH } else { 1 + self.level / 3 + self.level * self.level / 50 }
+        if self.is_full() { MAX_DEPTH } else { (self.level / 3 + self.level * self.level / 50) | 1 }
     }
 
     /// Takes away the extensions that find long forcing lines.
@@ -42,5 +44,17 @@ impl Skill {
         let below = (Skill::MAX_LEVEL - self.level) as Score;
         let size = below * below + 5 * below;
         fastrand::Rng::with_seed(key ^ self.seed).i32(-size..=size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weaker_levels_look_an_odd_number_of_plies_ahead() {
+        let depths: Vec<_> = (0..Skill::MAX_LEVEL).map(|level| Skill::new(level, 0).max_depth()).collect();
+        assert!(depths.is_sorted() && depths.iter().all(|depth| depth % 2 == 1), "{depths:?}");
+        assert_eq!((depths[0], depths[19]), (1, 13));
     }
 }
