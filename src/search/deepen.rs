@@ -76,6 +76,11 @@ impl<'a> Job<'a> {
         if restricted_pairs { usize::MAX } else { self.setup.lines }
     }
 
+    pub fn is_late(&self) -> bool {
+        let is_past = |deadline| self.control.on_the_clock().is_some_and(|used| used >= deadline);
+        self.budget.deadline.is_some_and(is_past)
+    }
+
     /// Adds a thread's counts, and gives the nodes that it may still search: none, to stop it.
     pub fn account(&self, nodes: u64, table_hits: u64, is_main: bool) -> u64 {
         let counters = &self.counters;
@@ -84,11 +89,7 @@ impl<'a> Job<'a> {
         if is_main && !counters.has_move.load(Relaxed) && total < FIRST_ITERATION_NODES {
             return FIRST_ITERATION_NODES - total;
         }
-        let is_late = |deadline| self.control.on_the_clock().is_some_and(|used| used >= deadline);
-        if self.control.is_stopped()
-            || counters.finished.load(Relaxed)
-            || is_main && self.budget.deadline.is_some_and(is_late)
-        {
+        if self.control.is_stopped() || counters.finished.load(Relaxed) || is_main && self.is_late() {
             return 0;
         }
         self.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total))

@@ -11,12 +11,23 @@ use crate::tables::{Tables, Value, Wdl};
 /// Each ply of a line from the tables costs up to a few milliseconds.
 const LINE_PLIES: usize = 24;
 const TIME_FOR_A_LINE: Duration = Duration::from_millis(500);
+/// Sets a winning or losing root move apart from any number of its like.
+const DECIDED_RANK: i32 = 1 << 16;
 
 fn signed(wdl: Wdl, win: Score) -> Score {
     match wdl {
         Wdl::Win => win,
         Wdl::Draw => DRAW,
         Wdl::Loss => -win,
+    }
+}
+
+/// Results are quick to read, and keep the search to the moves that give nothing away.
+fn rank_by_result<B: Board>(tables: &Tables, board: &B, moves: &mut [RootMove<B>]) {
+    let replies: Option<Vec<Wdl>> =
+        moves.iter().map(|root_move| tables.probe(&board.play(root_move.mv))).collect();
+    for (root_move, reply) in moves.iter_mut().zip(replies.unwrap_or_default()) {
+        root_move.rank = -signed(reply, DECIDED_RANK);
     }
 }
 
@@ -46,7 +57,13 @@ impl<'a, B: Board> Worker<'a, B> {
     /// Sets `table_pieces`, and each move's `rank` and `known` score if the tables hold the root.
     pub fn consult_tables_at_root(&mut self, root: &Node<B>, history: &Lane, moves: &mut [RootMove<B>]) {
         let Some(tables) = self.tables() else { return };
-        let values = tables.lane_values(&root.board, history, self.rules).unwrap_or_default();
+        let job = self.job;
+        let out_of_time = || job.limits.clock.is_some() && job.is_late();
+        let values =
+            tables.lane_values_unless(&root.board, history, self.rules, &out_of_time).unwrap_or_default();
+        if values.is_empty() && out_of_time() {
+            rank_by_result(tables, &root.board, moves);
+        }
         // A search for the end of the game must not stop at wins without a distance.
         let counted = |(_, value): &(_, Value)| value.plies().is_some();
         if self.job.limits.mate.is_some() && !values.first().is_some_and(counted) {
@@ -55,7 +72,7 @@ impl<'a, B: Board> Worker<'a, B> {
         for root_move in moves.iter_mut() {
             let Some(place) = values.iter().position(|&(mv, _)| mv == root_move.mv) else { continue };
             let value = values[place].1;
-            root_move.rank = signed(value.leaning(), 1 << 16);
+            root_move.rank = signed(value.leaning(), DECIDED_RANK);
             root_move.rank -= if value.leaning() == Wdl::Draw { 0 } else { place as i32 };
             root_move.known = Some(self.score_of(value));
             self.table_hits += 1;

@@ -186,9 +186,19 @@ impl Tables {
         lane: &Lane,
         rules: Rules,
     ) -> Option<Vec<(B::Move, Value)>> {
+        self.lane_values_unless(board, lane, rules, &|| false)
+    }
+
+    /// As [`Tables::lane_values`], but nothing once `gives_up` says so.
+    pub fn lane_values_unless<B: Board>(
+        &self,
+        board: &B,
+        lane: &Lane,
+        rules: Rules,
+        gives_up: &dyn Fn() -> bool,
+    ) -> Option<Vec<(B::Move, Value)>> {
         let set = self.set(B::SPEC.variant)?;
-        let values =
-            with_flat!((*board).into(), board => Ending::new(set, board, lane, rules)?.move_values())?;
+        let values = with_flat!((*board).into(), board => Ending::new(set, board, lane, rules)?.move_values(gives_up))?;
         let moves = movegen::legal_moves(board);
         Some(values.into_iter().map(|(place, value)| (moves[place], value)).collect())
     }

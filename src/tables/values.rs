@@ -95,11 +95,13 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
     }
 
     /// Every legal move as its place in the generator's order, best first. Playing the first one
-    /// each time wins whatever is certain.
-    pub fn move_values(&self) -> Option<Vec<(usize, Value)>> {
+    /// each time wins whatever is certain. Distances take milliseconds to read, so `gives_up` is
+    /// asked before each move.
+    pub fn move_values(&self, gives_up: &dyn Fn() -> bool) -> Option<Vec<(usize, Value)>> {
         self.set.class(&self.board)?;
         let moves = movegen::legal_moves(&self.board);
-        let rated = moves.into_iter().map(|mv| self.rate(mv)).collect::<Option<Vec<_>>>()?;
+        let rate = |mv| if gives_up() { None } else { self.rate(mv) };
+        let rated = moves.into_iter().map(rate).collect::<Option<Vec<_>>>()?;
         let by_mate = self.mate_leads(&rated);
         let mut values: Vec<_> = rated.iter().map(|rated| rated.value).enumerate().collect();
         values.sort_by_key(|&(place, _)| {

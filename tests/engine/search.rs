@@ -71,6 +71,16 @@ fn move_counts_hold_in_the_search() {
 }
 
 #[test]
+fn a_short_clock_keeps_a_table_win_without_reading_its_distance() {
+    let answer =
+        |clock: u32| script(format!("position fen W:WKa5,Kd8,Ke1:BKb8\ngo wtime {clock} btime {clock}"));
+    let (hurried, calm) = (answer(1), answer(10_000));
+    assert!(["e1-c3", "a5-c3", "d8-f6"].contains(&last_value(&hurried, "bestmove")), "{hurried}");
+    assert!(score(&hurried).starts_with("cp"), "{hurried}");
+    assert_eq!(score(&calm), "mate 13");
+}
+
+#[test]
 fn a_losing_side_takes_the_third_repetition() {
     let moves = "c1-d2 b8-a7 d2-c1 a7-b8 c1-d2 b8-a7 d2-c1";
     let output = script(format!("position fen W:WKc1,Ka3,Kh6,Ka1,Ke1,Kh4:BKb8 moves {moves}\ngo depth 6"));
