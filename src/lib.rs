@@ -25,13 +25,14 @@ mod notation;
 mod protocol;
 mod rules;
 mod search;
+mod study;
 mod support;
 mod tables;
 mod train;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-pub use notation::{FenError, MoveError};
+pub use notation::*;
 pub use rules::{
     Color, DrawRules, Game, Move, Outcome, Position, Reason, Rules, SetupError, Square, UnknownVariant,
     Variant,

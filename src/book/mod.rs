@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::rules::{Move, Position, Variant};
-use crate::support::files::{Format, read_limited};
+use crate::support::format::{Format, read_limited};
 
 /// The payload is text: the variant, the settings that built the book, then a position a line.
 /// FENs and written moves, unlike hash keys, mean the same in every release.

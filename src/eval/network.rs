@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Calibration, features};
 use crate::rules::Variant;
-use crate::support::files::{Format, read_limited};
+use crate::support::format::{Format, read_limited};
 
 pub(crate) const WIDTH: usize = 256;
 pub(crate) const PRODUCTS: usize = WIDTH / 2;

@@ -15,7 +15,7 @@ use memmap2::Mmap;
 use super::VARIANTS;
 use super::material::Material;
 use crate::rules::Variant;
-use crate::support::files::Format;
+use crate::support::format::Format;
 
 const FORMAT: Format = Format { name: "endgame table", magic: *b"SHASHTBL", version: 1 };
 /// The envelope, the variant, the material and the lengths of the sections.

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::rules::{Board, BoardMove, Variant};
-use crate::support::files::{Format, read_limited};
+use crate::support::format::{Format, read_limited};
 
 const FORMAT: Format = Format { name: "file of training games", magic: *b"SHASHGAM", version: 1 };
 const MAX_FILE_SIZE: u64 = 64 << 20;

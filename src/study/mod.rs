@@ -1,0 +1,1 @@
+//! Study tools that the command line and the board share.
