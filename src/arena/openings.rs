@@ -2,15 +2,13 @@
 
 use std::io::Read;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::notation::pdn::Reader;
-use crate::notation::pdn::text::TextLines;
+use crate::notation::list::{Entry, Positions};
 use crate::notation::quoted;
 use crate::rules::{Game, Move, Position, Rules, Variant};
 
-/// In bytes.
-const MAX_FILE: usize = 256 << 20;
+const MAX_OPENINGS: usize = 4_000_000;
 
 pub(super) struct Opening {
     pub name: String,
@@ -19,6 +17,24 @@ pub(super) struct Opening {
 }
 
 impl Opening {
+    fn of(entry: Entry, variant: Variant, rules: Rules, plies: Option<usize>) -> Result<Opening> {
+        let record = entry.record.map_err(|error| anyhow!("{error}{}", error.cause.advice()))?;
+        let moves = record.main.moves().take(plies.unwrap_or(usize::MAX)).collect();
+        let opening = Opening { name: entry.name, start: record.start, moves };
+        let Some(number) = entry.game else {
+            return opening.checked(rules).with_context(|| format!("line {}", entry.line));
+        };
+        let found = record.start.variant();
+        ensure!(found == variant, "game {number} is {found}, but the match is {variant}; see --variant");
+        // Vigman's pieces leave the board by the draw rules, so its moves hold under their own only.
+        ensure!(
+            variant.lanes() == 1 || record.rules == rules,
+            "game {number} has other rules than the match"
+        );
+        let place = format!("game {number} {} (--opening-plies cuts games short)", quoted(&opening.name));
+        opening.checked(rules).context(place)
+    }
+
     pub fn game(&self, rules: Rules) -> Game {
         let mut game = Game::new(self.start, rules);
         self.moves.iter().for_each(|mv| game.play(mv));
@@ -39,12 +55,15 @@ pub(crate) struct Openings(Vec<Opening>);
 impl Openings {
     /// Reads either format. Games in PDN are cut after `plies`.
     pub fn read(input: impl Read, variant: Variant, rules: Rules, plies: Option<usize>) -> Result<Openings> {
-        let text = decoded(input)?;
-        let openings = if is_fen_list(&text, variant) {
-            from_fens(&text, variant, rules)?
-        } else {
-            from_pdn(&text, variant, rules, plies)?
-        };
+        Openings::from_list(Positions::new(input, variant), rules, plies)
+    }
+
+    /// As [`Openings::read`], from a list that may have its own encoding or flying ballots.
+    pub fn from_list(list: Positions<impl Read>, rules: Rules, plies: Option<usize>) -> Result<Openings> {
+        let variant = list.variant();
+        let read = |entry| Opening::of(entry, variant, rules, plies);
+        let openings: Vec<_> = list.take(MAX_OPENINGS + 1).map(read).collect::<Result<_>>()?;
+        ensure!(openings.len() <= MAX_OPENINGS, "there are more than {MAX_OPENINGS} openings in it");
         ensure!(!openings.is_empty(), "there are no openings in it");
         Ok(Openings(openings))
     }
@@ -75,100 +94,6 @@ impl Openings {
         }
         hasher.finalize()
     }
-}
-
-/// The text with `#` lines emptied, so that line numbers hold.
-fn decoded(input: impl Read) -> Result<String> {
-    let mut lines = TextLines::new(input)?;
-    let (mut text, mut line) = (String::new(), String::new());
-    while lines.read(&mut line).with_context(|| format!("line {}", lines.number()))? {
-        let is_comment = line.trim_start().starts_with('#') && !line.contains('}');
-        text.extend([if is_comment { "" } else { line.trim_end() }, "\n"]);
-        ensure!(text.len() <= MAX_FILE, "it is larger than the limit of {MAX_FILE} bytes");
-    }
-    Ok(text)
-}
-
-/// A list has FENs that stand bare before any tag or comment, or FEN tags with no moves after them.
-fn is_fen_list(text: &str, variant: Variant) -> bool {
-    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let has_moves = |line: &str| {
-        let rest = split_name(line).1.trim_start();
-        rest.starts_with(['[', '{', '*'])
-            || rest.split_once('.').is_some_and(|(number, _)| number.parse::<u16>().is_ok())
-            || Reader::new(line.as_bytes(), variant).flatten().any(|game| !game.main.nodes.is_empty())
-    };
-    match lines().find(|line| starts_with_fen(line) || line.starts_with('[') || line.contains('{')) {
-        Some(first) if first.starts_with('[') => {
-            lines().all(|line| starts_with_fen(line) && !has_moves(line))
-        }
-        first => first.is_some_and(starts_with_fen),
-    }
-}
-
-fn starts_with_fen(line: &str) -> bool {
-    let start: String = line.chars().filter(|&sign| sign != '"' && !sign.is_whitespace()).take(8).collect();
-    ["w:", "b:", "в:", "[fen", "startpos"].iter().any(|prefix| start.to_lowercase().starts_with(prefix))
-}
-
-fn from_fens(text: &str, variant: Variant, rules: Rules) -> Result<Vec<Opening>> {
-    let has_content = |line: &str| line.contains(|sign: char| !sign.is_whitespace() && !",;".contains(sign));
-    let lines = text.lines().map(str::trim).zip(1u64..).filter(|(line, _)| has_content(line));
-    let is_title =
-        |line: &str| !(starts_with_fen(line) || line.matches(':').count() >= 2 && line.contains(":B"));
-    let read = |line| {
-        let (fen, name) = split_name(line);
-        let name = name.trim_matches(|sign: char| sign.is_whitespace() || ";,\"".contains(sign));
-        let first_word = name.split([' ', ',', ';', '\t']).next().unwrap_or_default();
-        let is_square = matches!(first_word.trim_start_matches('K').as_bytes(), [b'a'..=b'k', b'1'..=b'8']);
-        ensure!(!is_square, "the name starts with the square {first_word}; is a comma missing in the FEN?");
-        Opening { name: name.into(), start: Position::from_fen(variant, fen)?, moves: Vec::new() }
-            .checked(rules)
-    };
-    lines
-        .skip_while(|(line, _)| is_title(line))
-        .map(|(line, number)| read(line).with_context(|| format!("line {number}")))
-        .collect()
-}
-
-/// A FEN may hold spaces, so it ends only at one where it cannot go on.
-fn split_name(line: &str) -> (&str, &str) {
-    let closing = [('[', ']'), ('"', '"')].into_iter().find(|(open, _)| line.starts_with(*open));
-    if let Some(end) = closing.and_then(|(_, close)| line[1..].find(close)) {
-        return line.split_at(end + 2);
-    }
-    let ends_fen = |&(at, gap): &(usize, &str)| {
-        let (fen, rest) = (line[..at].trim_end(), line[at..].trim_start());
-        let is_square = |word: &str| word.len() <= 5 && word.ends_with(|last: char| last.is_ascii_digit());
-        let awaits_piece =
-            fen.ends_with(['W', 'B', 'K']) && rest.split([' ', ',']).next().is_some_and(is_square);
-        let goes_on = fen.ends_with([',', ':']) || rest.starts_with([',', ':', '.']) || awaits_piece;
-        gap == ";" || fen == "startpos" || fen.matches(':').count() >= 2 && !goes_on
-    };
-    let mut gaps = line.match_indices(|sign: char| sign.is_whitespace() || sign == ';');
-    line.split_at(gaps.find(ends_fen).map_or(line.len(), |(at, _)| at))
-}
-
-fn from_pdn(text: &str, variant: Variant, rules: Rules, plies: Option<usize>) -> Result<Vec<Opening>> {
-    let mut openings = Vec::new();
-    for (record, number) in Reader::new(text.as_bytes(), variant).zip(1u64..) {
-        let mut record = record?;
-        let found = record.start.variant();
-        ensure!(found == variant, "game {number} is {found}, but the match is {variant}; see --variant");
-        record.main.nodes.truncate(plies.unwrap_or(usize::MAX));
-        let name = record.tag("Opening").or(record.tag("Event")).unwrap_or_default().to_owned();
-        let place = || format!("game {number} {} (--opening-plies cuts games short)", quoted(&name));
-        // Vigman's pieces leave the board by the draw rules, so its moves hold under their own only.
-        ensure!(
-            variant.lanes() == 1 || record.rules == rules,
-            "game {number} has other rules than the match"
-        );
-        let moves = record.main.nodes.iter().map(|node| node.mv).collect();
-        openings.push(
-            Opening { name: name.clone(), start: record.start, moves }.checked(rules).with_context(place)?,
-        );
-    }
-    Ok(openings)
 }
 
 #[cfg(test)]

@@ -6,19 +6,20 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::value_parser;
 
-use super::common::{Outcome, VariantArg, note, thread_count, thread_pool};
+use super::common::{EncodingArg, Outcome, VariantArg, note, thread_count, thread_pool};
 use super::pdn::open_input;
 use super::position::PositionArgs;
 use crate::book::Book;
 use crate::book::from_games::Collector;
 use crate::book::grow::Growth;
 use crate::notation::pdn::{GameResult, Reader};
-use crate::rules::Rules;
+use crate::rules::{Rules, Variant};
 use crate::search::Verdict;
-use crate::support::{files, interrupt, progress};
+use crate::support::files::{Kind, Output};
+use crate::support::{interrupt, progress};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -70,8 +71,11 @@ struct Import {
     /// Games that must have played a move
     #[arg(long, default_value_t = 2)]
     min_games: u32,
+    /// The game [default: that of the file's first game, or russian if its tags name none]
+    #[arg(long, value_enum, ignore_case = true)]
+    variant: Option<Variant>,
     #[command(flatten)]
-    game: VariantArg,
+    text: EncodingArg,
 }
 
 #[derive(clap::Args)]
@@ -92,7 +96,7 @@ pub(super) fn run(args: &Args) -> Outcome {
 }
 
 fn build(args: &Build) -> Outcome {
-    files::check_writable(&args.out)?;
+    Output::claim(&args.out, Kind::BOOK, &[])?;
     let positions = args.positions as usize;
     let growth =
         Growth { variant: args.game.variant, positions, nodes: args.nodes, margin: args.margin.into() };
@@ -104,27 +108,28 @@ fn build(args: &Build) -> Outcome {
 }
 
 fn import(args: &Import) -> Outcome {
-    files::check_writable(&args.out)?;
-    if args.out.is_file() {
-        Book::load(&args.out).context("--out may replace only a book")?;
-    }
-    let (variant, mut all_good) = (args.game.variant, true);
-    let mut collector = Collector::new(variant, args.plies);
-    for (index, game) in Reader::new(open_input(&args.file)?, variant).enumerate() {
-        let fault = match game {
-            Ok(record) if record.start.variant() == variant => {
+    let out = Output::claim(&args.out, Kind::BOOK, &[&args.file])?;
+    let games = Reader::new(open_input(&args.file)?, args.variant.unwrap_or_default());
+    let (mut variant, mut collector, mut all_good) = (args.variant, None, true);
+    for (index, game) in games.encoding(args.text.encoding).enumerate() {
+        let fault = match game.map(|record| (*variant.get_or_insert(record.start.variant()), record)) {
+            Ok((variant, record)) if record.start.variant() == variant => {
+                let collector = collector.get_or_insert_with(|| Collector::new(variant, args.plies));
                 collector.add(
                     &record.game(),
                     if let GameResult::Win(winner) = record.result { Some(winner) } else { None },
                 );
                 continue;
             }
-            Ok(record) => format!("game {} is {}, not {variant}", index + 1, record.start.variant()),
+            Ok((variant, record)) => {
+                format!("game {} is {}, not {variant}; see --variant", index + 1, record.start.variant())
+            }
             Err(error) => error.to_string(),
         };
         note(format_args!("error: {}: {fault}", args.file.display()));
         all_good = false;
     }
+    let Some(collector) = collector else { anyhow::bail!("{} holds no good game", args.file.display()) };
     let book = collector.finish(args.min_games)?;
     anyhow::ensure!(
         book.len() > 0,
@@ -132,7 +137,7 @@ fn import(args: &Import) -> Outcome {
         args.file.display(),
         args.min_games
     );
-    files::write_atomically(&args.out, &book.to_bytes()?)?;
+    out.write(&book.to_bytes()?)?;
     announce(&book, &args.out)?;
     Ok(ExitCode::from(u8::from(!all_good)))
 }
@@ -143,7 +148,7 @@ fn announce(book: &Book, path: &Path) -> Result<()> {
 
 fn list(args: &List) -> Outcome {
     let book = args.book.as_deref().map(Book::load).transpose()?.map_or_else(Book::built_in, Arc::new);
-    let game = args.position.game(Rules::default())?;
+    let game = args.position.game_in(book.variant, Rules::default())?;
     anyhow::ensure!(
         book.variant == game.variant(),
         "the book is for {}, not {}",

@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValue, RangedU64ValueParser};
 
+use crate::notation::pdn::{Encoding, Style};
 use crate::rules::{DrawRules, Rules, Variant};
 use crate::tables::Tables;
 
@@ -51,6 +52,40 @@ pub(super) struct VariantArg {
     /// The game
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     pub variant: Variant,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct EncodingArg {
+    /// The encoding of text files, such as koi8-r [default: tell UTF-8, UTF-16, windows-1251 and windows-1252 apart]
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<Encoding>,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct BallotsArg {
+    /// Read a first move such as 1. a1-a5 h8-h4 as the federations' ballots mean it: put those men there
+    #[arg(long)]
+    pub flying_ballots: bool,
+}
+
+impl clap::ValueEnum for Style {
+    fn value_variants<'a>() -> &'a [Style] {
+        &[Style::Standard, Style::Pydraughts]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Style::Standard => PossibleValue::new("standard").help("PDN 3.0"),
+            Style::Pydraughts => PossibleValue::new("pydraughts").help("What that Python library can read"),
+        })
+    }
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct StyleArg {
+    /// How to write PDN
+    #[arg(long, value_name = "STYLE", value_enum, ignore_case = true, default_value_t)]
+    pub pdn_style: Style,
 }
 
 #[derive(clap::Args, Clone, Copy)]

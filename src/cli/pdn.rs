@@ -7,8 +7,9 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use super::common::{Outcome, VariantArg, note};
+use super::common::{BallotsArg, EncodingArg, Outcome, StyleArg, VariantArg, note};
 use crate::notation::pdn::Reader;
+use crate::support::files;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -22,10 +23,18 @@ pub(super) struct Args {
     check: bool,
     #[command(flatten)]
     game: VariantArg,
+    #[command(flatten)]
+    text: EncodingArg,
+    #[command(flatten)]
+    ballots: BallotsArg,
+    #[command(flatten)]
+    style: StyleArg,
 }
 
 /// A file, or standard input for `-`.
 pub(super) fn open_input(path: &Path) -> anyhow::Result<Box<dyn Read>> {
+    // With `>> FILE` a command would read its own output for ever.
+    anyhow::ensure!(!files::is_standard_output(path), "{} is both the input and the output", path.display());
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin().lock()));
     }
@@ -36,12 +45,15 @@ pub(super) fn open_input(path: &Path) -> anyhow::Result<Box<dyn Read>> {
 pub(super) fn run(args: Args) -> Outcome {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let (mut good, mut bad) = (0u64, 0u64);
-    for game in Reader::new(open_input(&args.file)?, args.game.variant) {
+    let games = Reader::new(open_input(&args.file)?, args.game.variant);
+    for game in games.encoding(args.text.encoding).flying_ballots(args.ballots.flying_ballots) {
         match &game {
             Ok(_) if args.check => {}
             Ok(record) if args.final_positions => writeln!(out, "{}", record.final_position())?,
-            Ok(record) => write!(out, "{record}")?,
-            Err(error) => note(format_args!("error: {}: {error}", args.file.display())),
+            Ok(record) => write!(out, "{}", record.display(args.style.pdn_style))?,
+            Err(error) => {
+                note(format_args!("error: {}: {error}{}", args.file.display(), error.cause.advice()))
+            }
         }
         *if game.is_ok() { &mut good } else { &mut bad } += 1;
     }

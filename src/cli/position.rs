@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::common::VariantArg;
+use super::common::EncodingArg;
 use super::pdn::open_input;
-use crate::notation::pdn::Reader;
-use crate::rules::{Game, Position, Rules};
+use crate::notation::list::{self, Positions};
+use crate::notation::pdn::{self, Reader};
+use crate::rules::{Game, Rules, Variant};
 
 #[derive(clap::Args)]
 pub(super) struct PositionArgs {
-    /// The position: a FEN, startpos, or - to read it from standard input
+    /// The position: a FEN (a name may follow it), startpos, or - to read it from standard input
     #[arg(default_value = "startpos")]
     fen: String,
-    /// Moves to play first
+    /// Moves to play first; they may be pasted with their numbers, as "1. c3-d4 f6-g5"
     #[arg(long, value_name = "MOVE", num_args = 1..)]
     moves: Vec<String>,
     /// Take the position from a game in this PDN file
@@ -26,35 +27,45 @@ pub(super) struct PositionArgs {
     /// The position after this many plies of the game [default: its last]
     #[arg(long, requires = "pdn")]
     ply: Option<usize>,
+    /// The game [default: russian]
+    #[arg(long, value_enum, ignore_case = true)]
+    variant: Option<Variant>,
     #[command(flatten)]
-    variant: VariantArg,
+    pub text: EncodingArg,
 }
 
 impl PositionArgs {
     pub fn game(&self, rules: Rules) -> Result<Game> {
+        self.game_in(Variant::default(), rules)
+    }
+
+    /// The game is `usual` unless the arguments or a PDN file's tags name another.
+    pub fn game_in(&self, usual: Variant, rules: Rules) -> Result<Game> {
+        let variant = self.variant.unwrap_or(usual);
         let mut game = match &self.pdn {
-            Some(path) => self.recorded_game(path, rules).with_context(|| path.display().to_string())?,
-            None => Game::new(Position::from_fen(self.variant.variant, &self.fen_text()?)?, rules),
+            Some(path) => {
+                self.recorded_game(path, variant, rules).with_context(|| path.display().to_string())?
+            }
+            None if self.fen == "-" => self.piped_game(variant)?.under(rules),
+            None => Game::new(list::read_line(variant, &self.fen)?.position, rules),
         };
-        for (index, text) in self.moves.iter().flat_map(|moves| moves.split_whitespace()).enumerate() {
-            game.play_text(text).with_context(|| format!("move {}", index + 1))?;
-        }
+        pdn::play_moves(&mut game, &self.moves.join(" "))?;
         Ok(game)
     }
 
-    fn fen_text(&self) -> Result<String> {
-        if self.fen != "-" {
-            return Ok(self.fen.clone());
+    fn piped_game(&self, variant: Variant) -> Result<Game> {
+        let mut entries = Positions::new(std::io::stdin().lock(), variant).encoding(self.text.encoding);
+        let record = entries.next().context("standard input holds no FEN")?.record?;
+        if let Some(second) = entries.next() {
+            bail!("standard input must hold one position, but line {} has more", second.line);
         }
-        let mut bytes = Vec::new();
-        std::io::Read::read_to_end(&mut std::io::Read::take(std::io::stdin(), 1 << 14), &mut bytes)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(record.game())
     }
 
     /// Rules other than the default ones override the game's own.
-    fn recorded_game(&self, path: &Path, rules: Rules) -> Result<Game> {
-        let Some(record) = Reader::new(open_input(path)?, self.variant.variant).nth(self.game as usize - 1)
-        else {
+    fn recorded_game(&self, path: &Path, variant: Variant, rules: Rules) -> Result<Game> {
+        let mut games = Reader::new(open_input(path)?, variant).encoding(self.text.encoding);
+        let Some(record) = games.nth(self.game as usize - 1) else {
             bail!("there is no game {}", self.game);
         };
         let record = record?;

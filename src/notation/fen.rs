@@ -7,7 +7,7 @@ use super::squares::{file_of, plain, read_name, read_number};
 use crate::rules::{Color, Piece, Position, SetupError, Square, Tower, Variant};
 
 /// In bytes; several times the longest FEN of any variant.
-const MAX_LENGTH: usize = 4096;
+pub(super) const MAX_LENGTH: usize = 4096;
 
 /// Why a text is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -66,14 +66,19 @@ fn whole_number(text: &str) -> Option<u32> {
 }
 
 fn read_fields(fen: &str, variant: Variant) -> Result<(Color, Vec<(Square, Tower)>), String> {
-    let mut fields = fen.split(':').map(str::trim);
+    let mut fields = fen.split(':').map(str::trim).filter(|field| !is_move_count(field));
+    // Older py-draughts put `W:` before a whole FEN, whichever side was to move.
+    let is_side = |field: &str| matches!(colour_prefix(field), Some((_, "")));
+    if fields.clone().count() == 4 && fields.clone().take(2).all(is_side) {
+        fields.next();
+    }
     let first = fields.next().unwrap_or_default();
     let Some((side, "")) = colour_prefix(first) else {
         return Err(format!("it must start with the side to move, W or B, not {}", quoted(first)));
     };
     let mut towers = Vec::new();
     let mut listed = [false; 2];
-    for field in fields.filter(|field| !is_move_count(field)) {
+    for field in fields {
         let (color, list) = colour_prefix(field)
             .ok_or_else(|| format!("a list of pieces must start with W or B, not {}", quoted(field)))?;
         if std::mem::replace(&mut listed[color as usize], true) {

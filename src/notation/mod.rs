@@ -1,10 +1,14 @@
 //! Moves, positions and games as text.
 
 mod diagram;
+mod encoding;
 mod fen;
+pub(crate) mod list;
 mod moves;
-pub(crate) mod pdn;
+mod named;
+pub mod pdn;
 pub(crate) mod squares;
+mod text;
 
 pub(crate) use diagram::diagram;
 pub use fen::FenError;

@@ -1,6 +1,7 @@
 //! The tags that say which game is played, from where and under which rules.
 
-use super::{GameResult, Line, Record, words};
+use super::error::Fault;
+use super::{Cause, Record, headings, words};
 use crate::notation::quoted;
 use crate::rules::{DrawRules, Position, Rules, Variant};
 
@@ -34,22 +35,23 @@ pub(super) struct Tag {
     pub line: u64,
 }
 
-/// A line number and a cause.
-pub(super) type Fault = (u64, String);
-
-/// A record without moves.
-pub(super) fn read(tags: Vec<Tag>, default: Variant) -> Result<Record, Fault> {
-    let by_number = field(&tags, "GameType", game_type)?;
-    let by_name = field(&tags, "Variant", |name| variant_name(name, by_number))?.flatten();
+/// A record without moves, and whether its variant is `default` because the tags name none.
+pub(super) fn read(mut tags: Vec<Tag>, default: Variant) -> Result<(Record, bool), Fault> {
+    // Older programs put the position itself in the SetUp tag.
+    let is_position =
+        |tag: &&mut Tag| tag.name.eq_ignore_ascii_case("SetUp") && headings::holds_position(&tag.value);
+    tags.iter_mut().filter(is_position).for_each(|tag| tag.name = "FEN".into());
+    let by_number = field(&tags, "GameType", |text| game_type(text).map_err(Cause::Unsupported))?;
+    let by_name =
+        field(&tags, "Variant", |name| variant_name(name, by_number).map_err(Cause::Unsupported))?.flatten();
     let variant = by_name.or(by_number).unwrap_or(default);
-    let start = field(&tags, "FEN", |fen| Position::from_fen(variant, fen).map_err(|why| why.to_string()))?;
+    let start = field(&tags, "FEN", |fen| Ok(Position::from_fen(variant, fen)?))?;
     let rules = Rules {
         draws: field(&tags, "DrawRules", draw_rules)?.unwrap_or_default(),
         last_piece_loses: field(&tags, "LastPieceLoses", switch)?.unwrap_or_default(),
     };
     let start = start.unwrap_or_else(|| Position::start(variant));
-    let mut record =
-        Record { tags: Vec::new(), start, rules, main: Line::default(), result: GameResult::Unknown };
+    let mut record = Record { rules, ..Record::new(start) };
     for Tag { name, value, .. } in tags {
         if name.eq_ignore_ascii_case("Result") {
             match words::result(&value, variant) {
@@ -61,7 +63,7 @@ pub(super) fn read(tags: Vec<Tag>, default: Variant) -> Result<Record, Fault> {
             record.tags.push((name, value));
         }
     }
-    Ok(record)
+    Ok((record, by_name.or(by_number).is_none()))
 }
 
 /// The tags that stand for the fields of a record.
@@ -85,12 +87,12 @@ pub(super) fn written(record: &Record) -> Vec<(&'static str, String)> {
 }
 
 /// Reads the tag of this name, if it is there and not empty.
-fn field<T>(tags: &[Tag], name: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, Fault> {
+fn field<T>(tags: &[Tag], name: &str, read: impl Fn(&str) -> Result<T, Cause>) -> Result<Option<T>, Fault> {
     let mut found =
         tags.iter().filter(|tag| tag.name.eq_ignore_ascii_case(name) && !tag.value.trim().is_empty());
     let Some(tag) = found.next() else { return Ok(None) };
     if let Some(other) = found.find(|other| other.value != tag.value) {
-        return Err((other.line, format!("the game has two different {name} tags")));
+        return Err((other.line, Cause::Syntax(format!("the game has two different {name} tags"))));
     }
     read(tag.value.trim()).map(Some).map_err(|cause| (tag.line, cause))
 }
@@ -129,13 +131,14 @@ fn variant_name(name: &str, by_number: Option<Variant>) -> Result<Option<Variant
     }
 }
 
-fn draw_rules(name: &str) -> Result<DrawRules, String> {
+fn draw_rules(name: &str) -> Result<DrawRules, Cause> {
     let known = DrawRules::ALL.into_iter().find(|rules| rules.name().eq_ignore_ascii_case(name));
-    known.ok_or_else(|| format!("DrawRules must be fmjd or repetition, not {}", quoted(name)))
+    let names = DrawRules::ALL.map(DrawRules::name).join(", ");
+    known.ok_or_else(|| Cause::Unsupported(format!("DrawRules must be one of {names}, not {}", quoted(name))))
 }
 
-fn switch(text: &str) -> Result<bool, String> {
+fn switch(text: &str) -> Result<bool, Cause> {
     text.to_lowercase()
         .parse()
-        .map_err(|_| format!("LastPieceLoses must be true or false, not {}", quoted(text)))
+        .map_err(|_| Cause::Syntax(format!("LastPieceLoses must be true or false, not {}", quoted(text))))
 }

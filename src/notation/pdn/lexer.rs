@@ -3,16 +3,22 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::text::{MAX_LINE, TextLines};
+use super::headings::{self, LineKind};
+use super::{Cause, tags, words};
 use crate::notation::quoted;
 use crate::notation::squares::plain;
+use crate::notation::text::{MAX_LINE, TextLines};
+use crate::rules::Variant;
+
+/// The bytes after a result that may be prose. Looking further would make a line of games quadratic.
+const MAX_REMARK: usize = 200;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Token {
     Tag(String, String),
     Comment(String),
-    /// A move number; `true` for `1.`, which may start a game.
-    Number(bool),
+    /// A move number, with its value if it is White's and has a dot.
+    Number(Option<u32>),
     /// A move, a result or a sign, as a place in the current line.
     Word(Range<usize>),
     /// What stands between the slashes of `/FEN "…"/`.
@@ -20,16 +26,31 @@ pub(super) enum Token {
     Open,
     Close,
     /// Broken text, with the cause.
-    Bad(String),
+    Bad(Cause),
     /// A tag that cannot be read, with the cause.
-    BadTag(String),
+    BadTag(Cause),
+    /// A line of prose, with the fault that it is inside a game.
+    Heading(Cause),
     End,
+}
+
+/// What the last token was, comments aside.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum After {
+    /// The start of the text, a game's result, or a heading.
+    Game,
+    Tag,
+    Number,
+    Move,
 }
 
 pub(super) struct Lexer<R> {
     lines: TextLines<R>,
     line: String,
     at: usize,
+    token_start: usize,
+    after: After,
+    reads_headings: bool,
     /// The line on which the last token starts.
     pub token_line: u64,
     /// Whether an empty line stands before the last token.
@@ -40,7 +61,32 @@ pub(super) struct Lexer<R> {
 
 impl<R: Read> Lexer<R> {
     pub fn new(lines: TextLines<R>) -> Lexer<R> {
-        Lexer { lines, line: String::new(), at: 0, token_line: 0, after_gap: false, bytes_read: 0 }
+        Lexer {
+            lines,
+            line: String::new(),
+            at: 0,
+            token_start: 0,
+            after: After::Game,
+            reads_headings: true,
+            token_line: 0,
+            after_gap: false,
+            bytes_read: 0,
+        }
+    }
+
+    /// For text that holds nothing but moves.
+    pub fn of_moves(lines: TextLines<R>) -> Lexer<R> {
+        Lexer { reads_headings: false, ..Lexer::new(lines) }
+    }
+
+    /// Prose may follow from here.
+    pub fn end_game(&mut self) {
+        self.after = After::Game;
+    }
+
+    /// Whether the last token is the first of its line.
+    pub fn opens_line(&self) -> bool {
+        self.line.get(..self.token_start).is_some_and(|before| before.trim_end_matches(is_space).is_empty())
     }
 
     pub fn line_number(&self) -> u64 {
@@ -56,36 +102,80 @@ impl<R: Read> Lexer<R> {
         self.rest().trim_start().starts_with('{')
     }
 
-    /// Passes the lines that `is_title` accepts, and says whether there were any.
-    pub fn skip_titles(&mut self, is_title: impl Fn(&str) -> bool) -> io::Result<bool> {
-        let mut skipped = false;
-        while self.next_line()? {
-            let line = self.line.trim();
-            if !line.is_empty() && !line.starts_with('%') {
-                if !is_title(line) {
-                    break;
-                }
-                skipped = true;
-            }
-        }
-        Ok(skipped)
-    }
-
     pub fn next(&mut self) -> io::Result<Token> {
         if let Some(token) = self.plain_move() {
+            self.after = After::Move;
             return Ok(token);
         }
         let Some(first) = self.skip_space()? else { return Ok(Token::End) };
-        self.token_line = self.lines.number();
-        Ok(match first {
+        (self.token_line, self.token_start) = (self.lines.number(), self.at);
+        let token = match first {
             '{' => self.comment()?,
+            ';' => self.semicolon(),
+            _ => self.prose().unwrap_or_else(|| self.token(first)),
+        };
+        self.after = match token {
+            Token::Comment(_) => self.after,
+            Token::Heading(_) => After::Game,
+            Token::Tag(..) | Token::BadTag(_) => After::Tag,
+            Token::Number(_) => After::Number,
+            _ => After::Move,
+        };
+        Ok(token)
+    }
+
+    fn token(&mut self, first: char) -> Token {
+        match first {
             '[' => self.tag(),
             '(' => self.bracket(),
             ')' => self.take(1, Token::Close),
             '/' => self.setup(),
-            '}' | ']' => self.take(1, Token::Bad(format!("{first} closes nothing"))),
-            _ => self.number().unwrap_or_else(|| self.read_word()),
-        })
+            '}' | ']' => self.take(1, bad(format!("{first} closes nothing"))),
+            _ => self.spaced_result().or_else(|| self.number()).unwrap_or_else(|| self.read_word()),
+        }
+    }
+
+    /// The rest of the line, if it is not PDN and stands where prose may: before or after a game.
+    fn prose(&mut self) -> Option<Token> {
+        let may_be_prose = match self.after {
+            After::Game => self.rest().len() <= MAX_REMARK || self.opens_line(),
+            After::Tag => self.opens_line(),
+            After::Number | After::Move => self.after_gap,
+        };
+        let text = (may_be_prose && self.reads_headings).then(|| self.rest().trim_end())?;
+        let cause = |advice| Cause::Syntax(format!("cannot read {}; {advice}", quoted(text)));
+        let token = match headings::kind(text, self.after != After::Game) {
+            LineKind::Game => return None,
+            LineKind::Setting => {
+                Token::BadTag(cause(r#"write a tag as [Name "value"], and a position as [FEN "W:Wc3:Bf6"]"#))
+            }
+            LineKind::Heading => Token::Heading(cause("inside a game, put text in {braces}")),
+        };
+        Some(self.take(self.rest().len(), token))
+    }
+
+    /// In PGN a semicolon starts a comment that runs to the end of the line, but books put one between
+    /// moves. Where either may be meant, the game is refused.
+    fn semicolon(&mut self) -> Token {
+        let attached = !self.line[..self.at].ends_with(is_space);
+        let text = self.rest().trim_start_matches(|sign| matches!(sign, ';' | ',') || is_space(sign));
+        let signs = self.rest().len() - text.len();
+        let is_move = text.starts_with(char::is_alphabetic)
+            || text.trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with(['-', ':', 'x'])
+                && result_length(text).is_none();
+        let may_go_on = !self.opens_line() && headings::starts_like_moves(text);
+        if may_go_on && attached && !is_move {
+            return self.take(signs, Token::Comment(String::new()));
+        }
+        if !may_go_on || self.after == After::Game {
+            let kept = if self.after == After::Game { "" } else { text.trim_end() };
+            return self.take(self.rest().len(), Token::Comment(kept.into()));
+        }
+        let cause = format!(
+            "{} after ; may be moves or a comment; remove the ; or put it in {{braces}}",
+            quoted(text)
+        );
+        self.take(signs, bad(cause))
     }
 
     /// A short cut for what most of a file consists of: a space, a move such as `c3-d4`, and a
@@ -98,7 +188,7 @@ impl<R: Read> Lexer<R> {
         else {
             return None;
         };
-        (self.token_line, self.after_gap) = (self.lines.number(), false);
+        (self.token_line, self.token_start, self.after_gap) = (self.lines.number(), self.at + 1, false);
         Some(self.take(1 + length, Token::Word(self.at + 1..self.at + 1 + length)))
     }
 
@@ -118,7 +208,7 @@ impl<R: Read> Lexer<R> {
         Ok(found)
     }
 
-    /// Passes spaces, ellipses and `%` comments, and gives the letter after them.
+    /// Passes spaces, ellipses, `%` comments and `#` lines, and gives the letter after them.
     fn skip_space(&mut self) -> io::Result<Option<char>> {
         self.after_gap = false;
         loop {
@@ -127,9 +217,14 @@ impl<R: Read> Lexer<R> {
                     if !self.next_line()? {
                         return Ok(None);
                     }
-                    self.after_gap |= self.line.trim_start().is_empty();
+                    let text =
+                        self.line.trim_start_matches(|sign| matches!(sign, ',' | ';') || is_space(sign));
+                    self.after_gap |= text.is_empty();
+                    if text.is_empty() || text.starts_with('#') {
+                        self.at = self.line.len();
+                    }
                 }
-                Some(letter) if is_space(letter) || matches!(letter, '.' | '…' | ',' | ';') => {
+                Some(letter) if is_space(letter) || matches!(letter, '.' | '…' | ',') => {
                     self.at += letter.len_utf8();
                 }
                 letter => return Ok(letter),
@@ -148,26 +243,30 @@ impl<R: Read> Lexer<R> {
                 text.push('\n');
             }
             if let Some(end) = end {
-                let too_long = || Token::Bad(format!("the comment is longer than {MAX_LINE} bytes"));
+                let too_long =
+                    || Token::Bad(Cause::Limit(format!("the comment is longer than {MAX_LINE} bytes")));
                 let token =
                     if text.len() > MAX_LINE { too_long() } else { Token::Comment(text.trim().into()) };
                 return Ok(self.take(end + 1, token));
             }
-            if !self.next_line()? || read_tag(&self.line).is_some() && !self.line.contains('}') {
-                return Ok(Token::Bad("the comment has no closing }".into()));
+            if !self.next_line()? || tags::read(&self.line).is_some() && !self.line.contains('}') {
+                return Ok(bad("the comment has no closing }"));
             }
         }
     }
 
     fn tag(&mut self) -> Token {
-        if let Some((length, name, value)) = read_tag(self.rest()) {
+        if let Some((length, name, value)) = tags::read(self.rest()) {
             return self.take(length, Token::Tag(name, value));
         }
-        let cause = format!("cannot read the tag {}; write it as [Name \"value\"]", quoted(self.rest()));
+        let cause = Cause::Syntax(format!(
+            "cannot read the tag {}; write it as [Name \"value\"]",
+            quoted(self.rest())
+        ));
         // A stray bracket among the moves does not start another game.
-        let opens_line = self.line[..self.at].trim_end().is_empty();
+        let is_tag = self.opens_line() || matches!(self.after, After::Game | After::Tag);
         let length = self.rest().find(']').map_or(self.rest().len(), |end| end + 1);
-        self.take(length, if opens_line { Token::BadTag(cause) } else { Token::Bad(cause) })
+        self.take(length, if is_tag { Token::BadTag(cause) } else { Token::Bad(cause) })
     }
 
     /// A variation, or a sign written as `(!?)`.
@@ -182,8 +281,13 @@ impl<R: Read> Lexer<R> {
     fn setup(&mut self) -> Token {
         match self.rest()[1..].split_once('/') {
             Some((inside, _)) => self.take(inside.len() + 2, Token::Setup(inside.into())),
-            None => self.take(1, Token::Bad("unexpected /".into())),
+            None => self.take(1, bad("unexpected /")),
         }
+    }
+
+    fn spaced_result(&mut self) -> Option<Token> {
+        let length = result_length(self.rest())?;
+        Some(self.take(length, Token::Word(self.at..self.at + length)))
     }
 
     fn number(&mut self) -> Option<Token> {
@@ -196,8 +300,19 @@ impl<R: Read> Lexer<R> {
             Some(letter) if !is_space(letter) => false,
             _ => digits <= 3 && joint(after).is_none(),
         };
-        let first = number == "1" && !after.starts_with("..") && !after.starts_with('…');
-        is_number.then(|| self.take(digits, Token::Number(first)))
+        if !is_number {
+            return None;
+        }
+        let token = match after.strip_prefix('.') {
+            Some(on) => {
+                Token::Number(number.parse().ok().filter(|_| !on.trim_start().starts_with(['.', '…'])))
+            }
+            None if self.after == After::Number && !after.starts_with('…') => {
+                bad(format!("{number} stands where a move must; write a move as 22-18"))
+            }
+            None => Token::Number(None),
+        };
+        Some(self.take(digits, token))
     }
 
     fn read_word(&mut self) -> Token {
@@ -212,7 +327,7 @@ impl<R: Read> Lexer<R> {
             }
             let spaced = self.rest().trim_start_matches(is_space);
             let gap = if ends_in_sign {
-                spaced.starts_with(char::is_alphanumeric).then(|| self.rest().len() - spaced.len())
+                starts_with_square(spaced).then(|| self.rest().len() - spaced.len())
             } else {
                 joint(self.rest())
             };
@@ -223,6 +338,10 @@ impl<R: Read> Lexer<R> {
         }
         Token::Word(start..self.at)
     }
+}
+
+fn bad(cause: impl Into<String>) -> Token {
+    Token::Bad(Cause::Syntax(cause.into()))
 }
 
 fn is_space(letter: char) -> bool {
@@ -244,28 +363,25 @@ fn joint(text: &str) -> Option<usize> {
     let mut letters = text.trim_start_matches(is_space).chars();
     letters.next().map(plain).filter(|sign| matches!(sign, '-' | ':' | 'x' | '+'))?;
     let square = letters.as_str().trim_start_matches(is_space);
-    let is_move_number = square.trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with('.');
-    (square.starts_with(char::is_alphanumeric) && !is_move_number).then(|| text.len() - square.len())
+    starts_with_square(square).then(|| text.len() - square.len())
 }
 
-/// The length, name and value of the tag that `text` starts with. Only a quote before `]` ends the
-/// value, because many programs do not escape the others.
-fn read_tag(text: &str) -> Option<(usize, String, String)> {
-    let inside = text.strip_prefix('[')?.trim_start();
-    let name_length = inside.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')?;
-    let (name, rest) = inside.split_at(name_length);
-    let initial = name.chars().next().filter(char::is_ascii_alphabetic)?.to_ascii_uppercase();
-    let mut letters = rest.trim_start().chars();
-    let curly = letters.next().filter(|&quote| plain(quote) == '"')? != '"';
-    let mut value = String::new();
-    while let Some(letter) = letters.next() {
-        let after = letters.as_str();
-        let is_quote = letter == '"' || curly && plain(letter) == '"';
-        if let Some(beyond) = is_quote.then(|| after.trim_start().strip_prefix(']')).flatten() {
-            return Some((text.len() - beyond.len(), format!("{initial}{}", &name[1..]), value));
-        }
-        let escapes = letter == '\\' && after.starts_with(['"', '\\']) && after.trim_end() != "\"]";
-        value.push(if escapes { letters.next()? } else { letter });
-    }
-    None
+/// A move number or a result after `x` is not the rest of a capture: that `x` ends a won line.
+fn starts_with_square(text: &str) -> bool {
+    let is_move_number = text.trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with('.');
+    text.starts_with(char::is_alphanumeric) && !is_move_number && result_length(text).is_none()
+}
+
+/// The length of the result that `text` starts with, such as `1-0` or `0.5 - 0.5`.
+fn result_length(text: &str) -> Option<usize> {
+    let score = |text| {
+        let scores = ["1/2", "0.5", "0,5", "½", "0", "1", "2"];
+        scores.into_iter().find_map(|score| str::strip_prefix(text, score))
+    };
+    let sign =
+        score(text)?.trim_start_matches(is_space).strip_prefix(|sign| matches!(plain(sign), '-' | ':'))?;
+    let rest = score(sign.trim_start_matches(is_space))?;
+    let length = text.len() - rest.len();
+    let goes_on = rest.starts_with(|next: char| next.is_alphanumeric() || matches!(plain(next), '-' | ':'));
+    words::result(&text[..length], Variant::Vigman).filter(|_| !goes_on).map(|_| length)
 }

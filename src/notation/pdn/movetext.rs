@@ -1,12 +1,13 @@
 //! Builds the tree of a game from its moves, comments and brackets.
 
+use super::ballots::{self, Flight};
 use super::steps::plain_step;
-use super::{GameResult, Line, Node, Record, words};
-use crate::notation::quoted;
-use crate::rules::{Game, Move, Position, Rules, Variant};
+use super::{Cause, GameResult, Line, Node, Record, words};
+use crate::notation::{MoveError, quoted};
+use crate::rules::{Color, Game, Move, Position, Rules, Variant};
 
 /// Variations within variations.
-const MAX_NESTING: usize = 64;
+pub(crate) const MAX_NESTING: usize = 64;
 /// Plies in a game, variations included.
 const MAX_PLIES: usize = 100_000;
 
@@ -61,14 +62,17 @@ pub(super) struct Movetext {
     current: OpenLine,
     outer: Vec<OpenLine>,
     plies: usize,
+    flying_ballots: bool,
+    /// White's half of a flying ballot, until Black's is read.
+    in_flight: Option<Flight>,
 }
 
 impl Movetext {
-    pub fn new(record: Record) -> Movetext {
+    pub fn new(record: Record, flying_ballots: bool) -> Movetext {
         let mut current = OpenLine::new(Place::start(record.start, record.rules));
         // Most games fit, which saves growing a vector of large items five times.
         current.line.nodes.reserve(96);
-        Movetext { record, current, outer: Vec::new(), plies: 0 }
+        Movetext { record, current, outer: Vec::new(), plies: 0, flying_ballots, in_flight: None }
     }
 
     pub fn variant(&self) -> Variant {
@@ -81,8 +85,25 @@ impl Movetext {
         }
     }
 
+    /// Numbers are often wrong and mostly ignored. But these two show games run together or cut apart.
+    pub fn number(&self, number: Option<u32>) -> Result<(), Cause> {
+        match number {
+            Some(1) if self.outer.is_empty() && self.current.line.nodes.len() > 1 => {
+                Err(Cause::Syntax("move 1 comes again; put a result or an empty line between games".into()))
+            }
+            Some(number @ 2..) if self.plies == 0 && self.has_usual_start() => Err(Cause::Syntax(format!(
+                "the game starts at move {number} with no FEN tag; is it the rest of the game before?"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn has_usual_start(&self) -> bool {
+        self.record.start == Position::start(self.variant())
+    }
+
     /// Takes a move or an annotation sign.
-    pub fn word(&mut self, word: &str) -> Result<(), String> {
+    pub fn word(&mut self, word: &str) -> Result<(), Cause> {
         if !word.starts_with(char::is_alphanumeric)
             && let Some(nag) = words::glyph(word)
         {
@@ -92,46 +113,84 @@ impl Movetext {
             }
             return Ok(());
         }
+        if word.len() <= 4 && words::is_win_sign(word) {
+            self.comment("X".into());
+            return Ok(());
+        }
         self.plies += 1;
         if self.plies > MAX_PLIES {
-            return Err(format!("the game has more than {MAX_PLIES} plies"));
+            return Err(Cause::Limit(format!("the game has more than {MAX_PLIES} plies")));
         }
         let (text, nag) = words::split_sign(word, self.variant());
+        if self.in_flight.is_some() {
+            let cause =
+                format!("the flying ballot needs a man of Black's to move, or ---, not {}", quoted(text));
+            return self.fly(text, MoveError::Illegal(cause));
+        }
         let OpenLine { line, before, now } = &mut self.current;
         let mv = match plain_step(&now.position, text) {
             Some(step) => step,
-            None => now.position.parse_move(text).map_err(|why| why.to_string())?,
+            None => match now.position.parse_move(text) {
+                Ok(mv) => mv,
+                Err(error) => return self.fly(text, error),
+            },
         };
         now.play(&mv, before);
         line.nodes.push(Node { nags: nag.into_iter().collect(), ..Node::new(mv) });
         Ok(())
     }
 
-    pub fn setup(&mut self, command: &str) -> Result<(), String> {
-        if self.plies > 0 {
-            return Err(format!("a set-up after the first move is not supported: {}", quoted(command)));
+    /// Takes a word that is no legal move as a half of a flying ballot, or else gives `error`.
+    fn fly(&mut self, text: &str, error: MoveError) -> Result<(), Cause> {
+        let side = if self.plies == 1 { Color::White } else { Color::Black };
+        let may_fly = self.plies <= 2 && self.outer.is_empty() && self.has_usual_start();
+        let Some(flight) = ballots::flight(text, &self.record.start, side).filter(|_| may_fly) else {
+            return Err(error.into());
+        };
+        if !self.flying_ballots {
+            return Err(Cause::FlyingBallot(error));
         }
-        let start =
-            Position::from_fen(self.variant(), &format!("[{command}]")).map_err(|why| why.to_string())?;
-        self.record.start = start;
-        self.current.now = Place::start(start, self.record.rules);
+        if side == Color::White {
+            self.in_flight = Some(flight);
+            return Ok(());
+        }
+        let step = self.current.line.nodes.pop();
+        let step = step.and_then(|node| node.mv.routes().next().map(|route| [route.start(), route.end()]));
+        let first = self.in_flight.take().unwrap_or(step);
+        self.start_from(ballots::land(&self.record.start, &[first, flight])?);
         Ok(())
     }
 
-    pub fn open(&mut self) -> Result<(), String> {
+    fn start_from(&mut self, start: Position) {
+        self.record.start = start;
+        self.current.now = Place::start(start, self.record.rules);
+    }
+
+    pub fn setup(&mut self, command: &str) -> Result<(), Cause> {
+        if self.plies > 0 {
+            return Err(Cause::Unsupported(format!(
+                "a set-up after the first move is not supported: {}",
+                quoted(command)
+            )));
+        }
+        self.start_from(Position::from_fen(self.variant(), &format!("[{command}]"))?);
+        Ok(())
+    }
+
+    pub fn open(&mut self) -> Result<(), Cause> {
         if self.current.line.nodes.is_empty() {
-            return Err("a variation must follow the move that it replaces".into());
+            return Err(Cause::Syntax("a variation must follow the move that it replaces".into()));
         }
         if self.outer.len() == MAX_NESTING {
-            return Err(format!("variations are nested more than {MAX_NESTING} deep"));
+            return Err(Cause::Limit(format!("variations are nested more than {MAX_NESTING} deep")));
         }
         let variation = OpenLine::new(self.current.before.clone());
         self.outer.push(std::mem::replace(&mut self.current, variation));
         Ok(())
     }
 
-    pub fn close(&mut self) -> Result<(), String> {
-        let parent = self.outer.pop().ok_or(") closes nothing")?;
+    pub fn close(&mut self) -> Result<(), Cause> {
+        let parent = self.outer.pop().ok_or_else(|| Cause::Syntax(") closes nothing".into()))?;
         let variation = std::mem::replace(&mut self.current, parent).line;
         match self.current.line.nodes.last_mut() {
             Some(node) if !variation.nodes.is_empty() => node.variations.push(variation),
@@ -141,21 +200,26 @@ impl Movetext {
     }
 
     /// Takes the result that ends the moves.
-    pub fn result(&mut self, result: GameResult) -> Result<(), String> {
+    pub fn result(&mut self, result: GameResult) -> Result<(), Cause> {
         match (self.record.result, result) {
             (_, GameResult::Unknown) => {}
             (GameResult::Unknown, _) => self.record.result = result,
             (tag, _) if tag != result => {
-                return Err(format!("the game ends in {result}, but its Result tag says {tag}"));
+                return Err(Cause::Syntax(format!(
+                    "the game ends in {result}, but its Result tag says {tag}"
+                )));
             }
             _ => {}
         }
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Record, String> {
+    pub fn finish(mut self) -> Result<Record, Cause> {
         if !self.outer.is_empty() {
-            return Err("a variation has no closing )".into());
+            return Err(Cause::Syntax("a variation has no closing )".into()));
+        }
+        if let Some(flight) = self.in_flight {
+            self.start_from(ballots::land(&self.record.start, &[flight])?);
         }
         Ok(Record { main: self.current.line, ..self.record })
     }

@@ -2,55 +2,101 @@
 
 use std::fmt;
 
+use crate::notation::MoveError;
 use crate::rules::{Color, Game, Move, Position, Rules};
 
 /// A game as a tree. It displays as PDN.
+///
+/// ```
+/// use shashki::pdn::Record;
+/// use shashki::{Game, Position, Rules, Variant};
+///
+/// let start = Position::start(Variant::Russian);
+/// let mut game = Game::new(start, Rules::default());
+/// game.play_text("c3-d4")?;
+///
+/// let mut record = Record::from_game(&game);
+/// record.set_tag("Event", "Lesson 1");
+/// record.annotate(0, Some(1), "takes the centre");
+/// record.add_variation(0, &[start.parse_move("a3-b4")?])?;
+/// assert!(record.to_string().contains("1. c3-d4! {takes the centre} (1. a3-b4) *"));
+/// # Ok::<(), shashki::MoveError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Record {
+pub struct Record {
     /// In file order, without the tags that `start`, `rules` and `result` stand for.
-    pub tags: Vec<(String, String)>,
-    pub start: Position,
-    pub rules: Rules,
-    pub main: Line,
+    pub(crate) tags: Vec<(String, String)>,
+    pub(crate) start: Position,
+    pub(crate) rules: Rules,
+    pub(crate) main: Line,
+    /// As recorded, which need not be what the rules say of the last position.
     pub result: GameResult,
 }
 
 /// Legal moves in sequence: the main line or a variation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Line {
+pub struct Line {
     /// The comments before the first move.
     pub comments: Vec<String>,
-    pub nodes: Vec<Node>,
+    pub(crate) nodes: Vec<Node>,
 }
 
 /// A move and its annotations.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Node {
-    pub mv: Move,
+pub struct Node {
+    pub(crate) mv: Move,
     /// Numeric annotation glyphs; 1 to 6 are the signs `!`, `?`, `!!`, `??`, `!?` and `?!`.
     pub nags: Vec<u8>,
     /// The comments after the move.
     pub comments: Vec<String>,
     /// Lines played instead of this move.
-    pub variations: Vec<Line>,
+    pub(crate) variations: Vec<Line>,
+}
+
+impl Line {
+    /// The moves with their annotations.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// The moves alone.
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> {
+        self.nodes.iter().map(Node::mv)
+    }
 }
 
 impl Node {
-    pub fn new(mv: Move) -> Node {
+    /// The move.
+    pub fn mv(&self) -> Move {
+        self.mv
+    }
+
+    /// The lines played instead of this move.
+    pub fn variations(&self) -> &[Line] {
+        &self.variations
+    }
+
+    pub(crate) fn new(mv: Move) -> Node {
         Node { mv, nags: Vec::new(), comments: Vec::new(), variations: Vec::new() }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum GameResult {
+/// The result that a file gives a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum GameResult {
+    /// `*`: unfinished, or not recorded.
     #[default]
     Unknown,
+    /// `1-0` or `0-1`.
     Win(Color),
+    /// `1/2-1/2`.
     Draw,
+    /// `0-0`: both sides forfeited.
     BothLost,
 }
 
 impl GameResult {
+    /// A win for `winner`, or else a draw.
     pub fn of_winner(winner: Option<Color>) -> GameResult {
         winner.map_or(GameResult::Draw, GameResult::Win)
     }
@@ -69,6 +115,17 @@ impl fmt::Display for GameResult {
 }
 
 impl Record {
+    /// A game with no tags, moves or result, under the default rules.
+    pub(crate) fn new(start: Position) -> Record {
+        Record {
+            tags: Vec::new(),
+            start,
+            rules: Rules::default(),
+            main: Line::default(),
+            result: GameResult::Unknown,
+        }
+    }
+
     /// The moves of `game`, with its result if the rules have ended it.
     pub fn from_game(game: &Game) -> Record {
         let nodes = game.moves().iter().copied().map(Node::new).collect();
@@ -85,11 +142,34 @@ impl Record {
         record
     }
 
+    /// The position before the first move, which also tells the variant.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The rules that the game was played under.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The moves played, from which the variations branch.
+    pub fn main_line(&self) -> &Line {
+        &self.main
+    }
+
+    /// The names and values of the tags in file order, except those that give the variant, the start,
+    /// the rules and the result.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// The value of one of the [`tags`](Record::tags), by its name in any letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
-    /// Replaces or adds a tag. The name is a capital letter, then letters, digits and `_`.
+    /// Replaces or adds a tag. A name is a capital letter, then letters, digits and `_`; a tag with
+    /// any other name is not written.
     pub fn set_tag(&mut self, name: &str, value: impl Into<String>) {
         match self.tags.iter_mut().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
             Some((_, old)) => *old = value.into(),
@@ -97,7 +177,31 @@ impl Record {
         }
     }
 
-    /// The main line.
+    /// Adds a glyph and a comment, unless it is empty, to the main line's move number `ply`, from 0.
+    ///
+    /// # Panics
+    ///
+    /// If the main line has no such move.
+    pub fn annotate(&mut self, ply: usize, nag: Option<u8>, comment: &str) {
+        let node = &mut self.main.nodes[ply];
+        node.nags.extend(nag);
+        node.comments.extend((!comment.is_empty()).then(|| comment.into()));
+    }
+
+    /// Adds a line that replaces the main line's move number `ply`, from 0, if all its moves are legal.
+    ///
+    /// # Panics
+    ///
+    /// If the main line has no such move.
+    pub fn add_variation(&mut self, ply: usize, moves: &[Move]) -> Result<(), MoveError> {
+        let mut game = self.replay(&self.main.nodes[..ply]);
+        let nodes = moves.iter().map(|mv| game.play_text(&mv.to_string()).map(Node::new));
+        let line = Line { comments: Vec::new(), nodes: nodes.collect::<Result<_, _>>()? };
+        self.main.nodes[ply].variations.push(line);
+        Ok(())
+    }
+
+    /// The main line, played out.
     pub fn game(&self) -> Game {
         self.replay(&self.main.nodes)
     }

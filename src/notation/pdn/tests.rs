@@ -1,8 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::reader::PdnError;
-use super::{GameResult, Line, Node, Reader, Record};
+use super::{GameResult, Line, Node, PdnError, Reader, Record};
 use crate::rules::{Color, Game, Position, Rules, Variant};
 
 const GOOD: &str = "[Event \"good\"]\n\n1. c3-d4 d6-c5 *\n\n";
@@ -90,7 +89,7 @@ fn a_bad_game_names_its_place_and_spoils_no_other() {
         let games = read(format!("{GOOD}{bad}\n\n{GOOD}"));
         let [Ok(before), Err(error), Ok(after)] = &games[..] else { panic!("{bad}: {games:?}") };
         assert_eq!((error.game, error.line), (2, line), "{error}");
-        assert!(error.cause.contains(cause), "{error}");
+        assert!(error.to_string().contains(cause), "{error}");
         assert_eq!(before, after);
     }
 }

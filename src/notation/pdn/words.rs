@@ -1,17 +1,21 @@
-//! The words of a game that are not moves: results, annotation signs and titles.
+//! The words of a game that are not moves: results and annotation signs.
 
 use super::GameResult;
-use crate::notation::MoveError;
 use crate::notation::squares::plain;
-use crate::rules::{Color, Position, Variant};
+use crate::rules::{Color, Variant};
 
 /// The signs of glyphs 1 to 6.
 pub(super) const STRENGTHS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 /// A result in any common spelling. Vigman's may be the sum of its two games.
-pub(super) fn result(text: &str, variant: Variant) -> Option<GameResult> {
+pub(crate) fn result(text: &str, variant: Variant) -> Option<GameResult> {
     let letters = text.chars().map(plain).filter(|&letter| letter != ' ');
-    let text: String = letters.map(|letter| if letter == ':' { '-' } else { letter }).collect();
+    let usual = |letter| match letter {
+        ':' => '-',
+        'O' | 'О' => '0',
+        _ => letter,
+    };
+    let text: String = letters.map(usual).collect();
     let summed = variant.lanes() == 2;
     Some(match text.as_str() {
         "*" => GameResult::Unknown,
@@ -48,33 +52,26 @@ pub(super) fn glyph(text: &str) -> Option<u8> {
     })
 }
 
+/// Books end a won line with a cross.
+pub(super) fn is_win_sign(text: &str) -> bool {
+    let mut letters = text.trim_end_matches(['.', ',']).chars().map(plain);
+    matches!((letters.next(), letters.next()), (Some('x' | 'X' | '#'), None))
+}
+
 /// Splits `c3-d4!?` into the move and its glyph. An attached `*` marks a forced move, but in
 /// Lasker's notation a crowning.
 pub(super) fn split_sign(word: &str, variant: Variant) -> (&str, Option<u8>) {
     if word.as_bytes().last().is_some_and(u8::is_ascii_digit) {
         return (word, None);
     }
-    let bare = word.trim_end_matches(['!', '?', '*', '.']);
-    let sign = word[bare.len()..].trim_end_matches('.');
+    let is_cross = |sign| matches!(plain(sign), 'x' | 'X' | '#');
+    let word = word.trim_end_matches('.');
+    let word = word.strip_suffix(is_cross).unwrap_or(word).trim_end();
+    let bare = word.trim_end_matches(|sign| "!?*.=+-/±∓∞⩲⩱".contains(sign));
+    let sign = &word[bare.len()..];
     let forced = (sign == "*" && variant != Variant::Laska).then_some(7);
-    (bare, if sign.is_empty() { None } else { forced.or_else(|| glyph(sign.trim_matches('*'))) })
-}
-
-/// Whether a line above the first game is prose. A line with a mistyped move is not.
-pub(super) fn is_title(line: &str, variant: Variant) -> bool {
-    let line = line.trim();
-    if line.starts_with('{') || line.starts_with('[') && line.contains('"') || line.starts_with("/FEN") {
-        return false;
-    }
-    let start = Position::start(variant);
-    let is_move = |word: &str| !matches!(start.parse_move(word), Err(MoveError::Unreadable(_)));
-    let names_square = |word: &str| word.contains(|letter: char| letter.is_ascii_digit());
-    let words: Vec<_> = line.split(|sign: char| sign == '.' || sign.is_whitespace()).collect();
-    let mut rest = words.iter().filter(|word| !word.is_empty()).peekable();
-    let numbered = rest.next_if(|word| word.len() <= 3 && word.parse::<u16>().is_ok()).is_some();
-    let opens_with_move = rest.next().is_some_and(|word| {
-        let has_letter = word.contains(|letter: char| letter.is_ascii_alphabetic());
-        names_square(word) && (is_move(word) || numbered && has_letter)
-    });
-    !opens_with_move && words.iter().filter(|word| names_square(word) && is_move(word)).count() < 2
+    let strength = sign.trim_matches('*').split(|sign| !matches!(sign, '!' | '?')).next().and_then(glyph);
+    // A dash alone is half a move, not a sign.
+    let bare = if bare.is_empty() || sign == "-" { word } else { bare };
+    (bare, forced.or(strength).or_else(|| glyph(sign)))
 }

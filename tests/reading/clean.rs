@@ -1,20 +1,9 @@
 //! `shashki pdn`, as a user runs it.
 
-use std::path::Path;
+use crate::run::{shared, shashki};
 
-use assert_cmd::Command;
-
-/// The exit status, standard output and standard error.
 fn pdn(flags: &[&str], input: impl Into<Vec<u8>>) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_shashki"));
-    let output = command.args(["pdn", "-"]).args(flags).write_stdin(input).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-}
-
-/// A public collection that is not part of the repository, if it lies beside it.
-fn collection(name: &str) -> Option<String> {
-    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name)).ok()
+    shashki(&[&["pdn", "-"], flags].concat(), input)
 }
 
 #[test]
@@ -36,8 +25,9 @@ fn good_games_come_out_beside_a_bad_one() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_soviet_championship_survives_a_round_trip() {
-    let Some(original) = collection("ussr1947.pdn") else { return };
+    let original = shared("ussr1947.pdn");
     let (status, clean, _) = pdn(&[], &*original);
     assert_eq!((status, clean.matches("[White ").count()), (0, 153));
     assert_eq!(pdn(&[], &*clean).1, clean);
@@ -51,8 +41,9 @@ fn the_soviet_championship_survives_a_round_trip() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn each_czech_game_is_read_or_explained() {
-    let Some(original) = collection("mrcd2006.pdn") else { return };
+    let original = shared("mrcd2006.pdn");
     let (status, out, errors) = pdn(&["--final"], &*original);
     assert_eq!(status, 1);
     assert_eq!(out.lines().count() + errors.lines().count(), original.matches("[Event ").count());

@@ -1,0 +1,304 @@
+//! Lists of positions: a FEN a line, or the games of a PDN file.
+
+use std::io::{self, Read};
+
+pub(crate) use super::named::{Expected, Named, read_line};
+use super::named::{split_name, starts_with_fen};
+use super::pdn::headings::{self, LineKind};
+use super::pdn::{Cause, Encoding, Reader, Record};
+use super::text::{MAX_LINE, TextLines};
+use crate::rules::Variant;
+
+/// The lines that may stand before the one that shows a file's format.
+const MAX_UNDECIDED: usize = 1000;
+
+/// One position of a list, or one game of a PDN file.
+#[allow(dead_code)]
+pub(crate) struct Entry {
+    pub line: u64,
+    /// The game's number, if the list is PDN.
+    pub game: Option<u64>,
+    pub name: String,
+    /// A FEN is a game without moves.
+    pub record: Result<Record, ListError>,
+    pub expected: Expected,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}line {line}: {cause}", .game.map(|game| format!("game {game}, ")).unwrap_or_default())]
+pub(crate) struct ListError {
+    pub game: Option<u64>,
+    pub line: u64,
+    pub cause: Cause,
+}
+
+impl Entry {
+    fn bad(line: u64, cause: Cause) -> Entry {
+        let record = Err(ListError { game: None, line, cause });
+        Entry { line, game: None, name: String::new(), record, expected: Expected::default() }
+    }
+}
+
+enum State<R> {
+    Unread(R),
+    Fens(Box<TextLines<R>>),
+    Games(Box<Reader<R>>, u64),
+    Over,
+}
+
+/// The entries of a list in either format, in memory that does not grow with it.
+pub(crate) struct Positions<R> {
+    state: State<R>,
+    variant: Variant,
+    encoding: Option<Encoding>,
+    flying_ballots: bool,
+    live: bool,
+    title: Option<u64>,
+}
+
+#[allow(dead_code)]
+impl<R: Read> Positions<R> {
+    /// Games whose tags name another variant keep it.
+    pub fn new(input: R, variant: Variant) -> Positions<R> {
+        let state = State::Unread(input);
+        Positions { state, variant, encoding: None, flying_ballots: false, live: false, title: None }
+    }
+
+    pub fn encoding(self, encoding: Option<Encoding>) -> Positions<R> {
+        Positions { encoding, ..self }
+    }
+
+    /// See [`Reader::flying_ballots`].
+    pub fn flying_ballots(self, flying_ballots: bool) -> Positions<R> {
+        Positions { flying_ballots, ..self }
+    }
+
+    /// For a writer that waits for each answer: the format is judged from the text that has arrived,
+    /// and a first line with nothing behind it is an entry, not a title.
+    pub fn live(self) -> Positions<R> {
+        Positions { live: true, ..self }
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// The last line above the first FEN that was passed over as a title.
+    pub fn title(&self) -> Option<u64> {
+        self.title
+    }
+
+    /// Reads as far as the line that shows the format, and goes back.
+    fn open(&mut self, input: R) -> Result<State<R>, (u64, io::Error)> {
+        let mut lines = TextLines::new(input, self.encoding).map_err(|error| (1, error))?;
+        let (mut seen, mut bytes, mut line) = (Vec::new(), 0, String::new());
+        let mut clues = Clues::default();
+        while !clues.decided && seen.len() < MAX_UNDECIDED && bytes < MAX_LINE {
+            if !lines.read(&mut line).map_err(|error| (lines.number(), error))? {
+                break;
+            }
+            bytes += line.len();
+            seen.push(line.clone());
+            if let Some(text) = content(&line) {
+                clues.take(text, lines.number(), self.variant);
+                clues.decided |= self.live && !lines.has_more_at_hand();
+            }
+        }
+        let is_list = !clues.pdn && (clues.first_fen.is_some() || self.live && !clues.moves);
+        if is_list && let Some(first) = clues.first_fen {
+            let above = seen.iter_mut().zip(1..first).filter(|(line, _)| content(line).is_some());
+            for (title, number) in above {
+                title.clear();
+                self.title = Some(number);
+            }
+        }
+        lines.rewind(seen);
+        Ok(if is_list {
+            State::Fens(Box::new(lines))
+        } else {
+            State::Games(
+                Box::new(Reader::of_lines(lines, self.variant).flying_ballots(self.flying_ballots)),
+                0,
+            )
+        })
+    }
+}
+
+impl<R: Read> Iterator for Positions<R> {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        let unreadable = |line, error: io::Error| Some(Entry::bad(line, Cause::Input(error.to_string())));
+        self.state = match std::mem::replace(&mut self.state, State::Over) {
+            State::Unread(input) => match self.open(input) {
+                Ok(state) => state,
+                Err((line, error)) => return unreadable(line, error),
+            },
+            state => state,
+        };
+        match &mut self.state {
+            State::Fens(lines) => match next_fen(lines, self.variant) {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let line = lines.number();
+                    if error.kind() != io::ErrorKind::InvalidData {
+                        self.state = State::Over;
+                    }
+                    unreadable(line, error)
+                }
+            },
+            State::Games(reader, count) => {
+                let game = Some(*count + 1);
+                let record =
+                    reader.next()?.map_err(|bad| ListError { game, line: bad.line, cause: bad.cause });
+                *count += 1;
+                let name = record.as_ref().map(name_of).unwrap_or_default();
+                Some(Entry { line: reader.line(), game, name, record, expected: Expected::default() })
+            }
+            State::Unread(_) | State::Over => None,
+        }
+    }
+}
+
+fn name_of(record: &Record) -> String {
+    record.tag("Opening").or(record.tag("Event")).unwrap_or_default().into()
+}
+
+fn next_fen<R: Read>(lines: &mut TextLines<R>, variant: Variant) -> io::Result<Option<Entry>> {
+    let mut text = String::new();
+    while lines.read(&mut text)? {
+        let (Some(text), line) = (content(&text), lines.number()) else { continue };
+        return Ok(Some(match read_line(variant, text) {
+            Ok(Named { position, name, expected }) => {
+                Entry { line, game: None, name, record: Ok(Record::new(position)), expected }
+            }
+            Err(cause) => Entry::bad(line, cause),
+        }));
+    }
+    Ok(None)
+}
+
+/// A line, unless it is empty, a comment, or a spreadsheet's empty row.
+fn content(line: &str) -> Option<&str> {
+    let is_filler = |sign: char| sign.is_whitespace() || ",;".contains(sign);
+    Some(line.trim()).filter(|text| !text.starts_with(['#', '%']) && !text.chars().all(is_filler))
+}
+
+/// What the first lines say about the format. A list has a FEN that stands bare before any tag or
+/// comment, or FEN tags with no moves after them.
+#[derive(Default)]
+struct Clues {
+    first_fen: Option<u64>,
+    /// Whether a line above any FEN has moves; it may yet be a title.
+    moves: bool,
+    pdn: bool,
+    decided: bool,
+}
+
+impl Clues {
+    fn take(&mut self, line: &str, number: u64, variant: Variant) {
+        let kind = headings::kind(line, self.first_fen.is_some());
+        if starts_with_fen(line) && line.starts_with('[') && !has_moves(line, variant) {
+            self.first_fen.get_or_insert(number);
+        } else if kind == LineKind::Game && line.starts_with(['[', '{']) {
+            self.pdn = true;
+        } else if starts_with_fen(line) || headings::holds_position(line) && kind != LineKind::Game {
+            self.first_fen.get_or_insert(number);
+            self.decided = true;
+        } else if kind == LineKind::Game {
+            self.moves = true;
+            self.pdn = self.first_fen.is_some() || line.contains('{');
+        }
+        self.decided |= self.pdn;
+    }
+}
+
+/// Whether a game follows the FEN tag that a line starts with.
+fn has_moves(line: &str, variant: Variant) -> bool {
+    let rest = split_name(line).1.trim_start();
+    rest.starts_with(['[', '{', '*'])
+        || rest.split_once('.').is_some_and(|(number, _)| number.parse::<u16>().is_ok())
+        || Reader::new(line.as_bytes(), variant).flatten().any(|game| !game.main.nodes.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::pdn::GameResult;
+    use crate::rules::Color;
+
+    fn described(list: Positions<impl Read>) -> Vec<String> {
+        let describe = |entry: Entry| match entry.record {
+            Ok(record) => format!("{} {}|{}", entry.line, record.final_position(), entry.name),
+            Err(error) => error.to_string(),
+        };
+        list.map(describe).collect()
+    }
+
+    fn read(text: &str) -> Vec<String> {
+        described(Positions::new(text.as_bytes(), Variant::Russian))
+    }
+
+    #[test]
+    fn a_bad_line_spoils_no_other() {
+        let entries = read("My list\n# note\nW:Wc3:Bb8 one\n\nnonsense\n\0\n,,\n[FEN \"B:Wc3:Bb8\"];two");
+        let [one, nonsense, zero, two] = &entries[..] else { panic!("{entries:?}") };
+        assert_eq!([one, two], ["3 W:Wc3:Bb8|one", "8 B:Wc3:Bb8|two"]);
+        assert!(nonsense.starts_with("line 5: bad FEN") && zero.starts_with("line 6: "));
+    }
+
+    #[test]
+    fn a_damaged_first_fen_is_not_a_title() {
+        for first in ["Wc3:Bb8", "W;Wc3;Bb8", "X:W22:B1", "1. W:Wc3:Bb8", "W Wc3 Bb8"] {
+            let entries = read(&format!("{first}\nW:Wc3:Bb8"));
+            assert!(entries[0].contains("line 1: "), "{first}: {entries:?}");
+        }
+    }
+
+    #[test]
+    fn games_are_entries_too() {
+        let entries = read("Title\n\n[FEN \"W:Wc3:Bb8\"]\n[Event \"a\"]\nc3-d4 *\n\n1. c3-c4 *");
+        assert_eq!(entries[0], "3 B:Wd4:Bb8|a");
+        assert!(entries[1].starts_with("game 2, line 7: "));
+        assert_eq!(read("[FEN \"W:Wc3:Bb8\"]\n\n1. c3-d4"), ["1 B:Wd4:Bb8|"]);
+    }
+
+    #[test]
+    fn a_live_list_never_reads_ahead() {
+        struct Waiting;
+        impl Read for Waiting {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                panic!("it waited for more input")
+            }
+        }
+        for (line, good) in
+            [(&b"W:Wc3:Bb8 Jo\xe3o\n"[..], true), (b"[FEN \"W:Wc3:Bb8\"]\r\n", true), (b"x\n", false)]
+        {
+            let entry = Positions::new(line.chain(Waiting), Variant::Russian).live().next().unwrap();
+            assert_eq!(entry.record.is_ok(), good);
+        }
+    }
+
+    #[test]
+    fn expectations_are_told_from_the_name() {
+        let read = |rest| read_line(Variant::Russian, &format!("B:Wc3:Bb8,h8 {rest}"));
+        for rest in ["study 4; bm b8-a7 hg7; result loss", "bm ba7, h8-g7; id \"study 4\"; result 1-0;"] {
+            let Named { name, expected, .. } = read(rest).unwrap();
+            let moves: Vec<_> = expected.moves.iter().map(ToString::to_string).collect();
+            assert_eq!((name.as_str(), moves.join(" ").as_str()), ("study 4", "b8-a7 h8-g7"));
+            assert_eq!(expected.result, Some(GameResult::Win(Color::White)));
+        }
+        assert_eq!(read("a result of play; 1947").unwrap().name, "a result of play; 1947");
+        assert!(read("bm c3-d4").is_err() && read("result wins").is_err() && read("f8,d8").is_err());
+        assert!(read_line(Variant::Russian, "W:W22:B1 2,3").is_err());
+    }
+
+    #[test]
+    fn spaces_inside_a_fen_start_no_name() {
+        for fen in ["w : w c3 : b k b8", "W:Wc3:B b8(w b), h8", "W:B:W22:B 1 :H0:F1", "W:Wc3:B 1-4, 8"] {
+            let position = crate::Position::from_fen(Variant::Bashni, fen).unwrap();
+            let named = read_line(Variant::Bashni, &format!("{fen} name")).unwrap();
+            assert_eq!((named.position, named.name.as_str()), (position, "name"));
+        }
+    }
+}

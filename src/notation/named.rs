@@ -1,0 +1,118 @@
+//! A FEN with a name after it, and what is expected of the position: `FEN study 4; bm c3-d4; result win`.
+
+use super::fen::MAX_LENGTH;
+use super::pdn::{Cause, GameResult, words};
+use super::squares::plain;
+use crate::rules::{Move, Position, Variant};
+
+#[allow(dead_code)]
+pub(crate) struct Named {
+    pub position: Position,
+    pub name: String,
+    pub expected: Expected,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Expected {
+    /// Any of these is right.
+    pub moves: Vec<Move>,
+    pub result: Option<GameResult>,
+}
+
+pub(crate) fn read_line(variant: Variant, line: &str) -> Result<Named, Cause> {
+    let (fen, rest) = split_name(line.trim());
+    let position = Position::from_fen(variant, fen)?;
+    check_whole(fen, bare(rest))?;
+    let (mut names, mut expected) = (Vec::new(), Expected::default());
+    for field in rest.split(';') {
+        let (name, moves) = split_moves(field);
+        for text in moves.split([' ', '\t', ',', '"']).filter(|text| !text.is_empty()) {
+            expected.moves.push(position.parse_move(text)?);
+        }
+        match bare(name).split_once(' ') {
+            Some(("id", id)) => names.push(bare(id)),
+            Some(("result", text)) if !text.trim().contains(' ') => {
+                expected.result = Some(result(bare(text), &position)?);
+            }
+            _ => names.push(name),
+        }
+    }
+    names.retain(|name| !bare(name).is_empty());
+    Ok(Named { position, name: bare(&names.join(";")).into(), expected })
+}
+
+fn bare(text: &str) -> &str {
+    text.trim_matches(|sign: char| sign.is_whitespace() || ";,\"".contains(sign))
+}
+
+/// What stands before the word `bm`, and after it.
+fn split_moves(field: &str) -> (&str, &str) {
+    let is_word = |&at: &usize| !field[..at].ends_with(char::is_alphanumeric);
+    let found = field.match_indices("bm ").map(|(at, _)| at).find(is_word);
+    found.map_or((field, ""), |at| (&field[..at], &field[at + "bm ".len()..]))
+}
+
+fn result(text: &str, position: &Position) -> Result<GameResult, Cause> {
+    match text.to_ascii_lowercase().as_str() {
+        "win" => Ok(GameResult::Win(position.side())),
+        "loss" => Ok(GameResult::Win(!position.side())),
+        "draw" => Ok(GameResult::Draw),
+        _ => words::result(text, position.variant()).ok_or_else(|| {
+            Cause::Syntax(format!("the result must be win, draw or loss, not {}", super::quoted(text)))
+        }),
+    }
+}
+
+/// A missing comma must not turn the FEN's last pieces into a name.
+fn check_whole(fen: &str, name: &str) -> Result<(), Cause> {
+    if fen.ends_with([']', '"', '.']) {
+        return Ok(());
+    }
+    let word = name.split([' ', ';', '\t']).next().unwrap_or_default();
+    let first = word.split([',', '(', ':', '.']).next().unwrap_or_default();
+    let letters: String = first.chars().map(plain).collect();
+    let is_number = |text: &str| text.parse::<u8>().is_ok_and(|number| (1..=32).contains(&number));
+    let square = letters.trim_start_matches('K');
+    let has_numbers = !fen.contains(|letter: char| letter.is_lowercase());
+    let is_numbered = has_numbers && is_number(square) && (square != letters || word.contains(','));
+    let is_named = matches!(square.as_bytes(), [b'a'..=b'k', b'1'..=b'8']) && !word.contains(':');
+    if is_named || is_numbered {
+        let cause = format!("the name starts with the square {first}; is a comma missing in the FEN?");
+        return Err(Cause::Syntax(cause));
+    }
+    Ok(())
+}
+
+pub(super) fn starts_with_fen(line: &str) -> bool {
+    let letters = line.chars().map(plain).filter(|&sign| sign != '"' && !sign.is_whitespace());
+    let start = letters.take(8).collect::<String>().to_lowercase();
+    ["w:", "b:", "[fen", "startpos"].iter().any(|prefix| start.starts_with(prefix))
+}
+
+/// A FEN may hold spaces, so it ends only at one where it cannot go on.
+pub(super) fn split_name(line: &str) -> (&str, &str) {
+    let closing = [('[', ']'), ('"', '"')].into_iter().find(|(open, _)| line.starts_with(*open));
+    if let Some(end) = closing.and_then(|(_, close)| line[1..].find(close)) {
+        return line.split_at(end + 2);
+    }
+    let second_colon = line.match_indices(':').nth(1).map_or(line.len(), |(at, _)| at);
+    let ends_fen = |&(at, gap): &(usize, &str)| {
+        let fen = &line[..at];
+        if gap == ";" || fen.eq_ignore_ascii_case("startpos") {
+            return true;
+        }
+        if at < second_colon || fen.ends_with(char::is_whitespace) {
+            return false;
+        }
+        let rest = line[at..].trim_start();
+        let is_square = |word: &str| word.len() <= 5 && word.ends_with(|last: char| last.is_ascii_digit());
+        let piece = rest.strip_prefix(['K', 'k']).map_or(rest, str::trim_start);
+        let awaits_piece = fen.ends_with(|last| "WBKwbk".contains(plain(last)))
+            && piece.split([' ', ',', ':', '(', '.', ';', '\t']).next().is_some_and(is_square);
+        let in_tower = fen.rfind(['(', ')']).is_some_and(|bracket| fen[bracket..].starts_with('('));
+        !(fen.ends_with([',', ':']) || rest.starts_with([',', ':', '.']) || awaits_piece || in_tower)
+    };
+    let gaps = line.match_indices(|sign: char| sign.is_whitespace() || sign == ';');
+    let end = gaps.take_while(|&(at, _)| at <= MAX_LENGTH).find(ends_fen);
+    line.split_at(end.map_or(line.len(), |(at, _)| at))
+}

@@ -1,0 +1,8 @@
+//! Files as people save and type them, through the library and the commands.
+#![cfg(feature = "cli")]
+
+mod clean;
+mod commands;
+mod encodings;
+mod leniency;
+mod run;
