@@ -1,25 +1,30 @@
 //! Opening books: for each position, the moves worth playing and how often.
 
+#[cfg(feature = "cli")]
 pub(crate) mod from_games;
+#[cfg(feature = "cli")]
 pub(crate) mod grow;
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::rules::{Move, Position, Variant};
-use crate::support::format::{Format, read_limited};
+use crate::support::format::{FileError, Format, load};
+use crate::support::shipped::shipped;
 
 /// The payload is text: the variant, the settings that built the book, then a position a line.
 /// FENs and written moves, unlike hash keys, mean the same in every release.
-const FORMAT: Format = Format { name: "book", magic: *b"SHASHBOK", version: 1 };
+pub(crate) const FORMAT: Format = Format { name: "book", magic: *b"SHASHBOK", version: 1 };
 const MAX_FILE_SIZE: u64 = 256 << 20;
 
+/// A move that a book recommends.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct BookMove {
+#[non_exhaustive]
+pub struct BookMove {
+    /// The move.
     pub mv: Move,
     /// Relative to the other moves of the position; at least 1.
     pub weight: u32,
@@ -27,35 +32,42 @@ pub(crate) struct BookMove {
     pub score: Option<i32>,
 }
 
+/// An opening book for one game.
+///
+/// ```
+/// # use shashki::{Book, Position, Variant};
+/// let moves = Book::built_in().moves(&Position::start(Variant::Russian));
+/// assert!(moves.iter().any(|entry| entry.mv.to_string() == "c3-d4"));
+/// ```
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Book {
-    pub variant: Variant,
-    pub settings: String,
+pub struct Book {
+    pub(crate) variant: Variant,
+    pub(crate) settings: String,
     /// From a FEN to its moves, each as `MOVE,WEIGHT,SCORE`. They are parsed when looked up.
     entries: BTreeMap<String, String>,
 }
 
 impl Book {
-    pub fn new(variant: Variant, settings: String) -> Book {
+    pub(crate) fn new(variant: Variant, settings: String) -> Book {
         Book { variant, settings, entries: BTreeMap::new() }
     }
 
     /// The Russian book in the binary, unpacked on first use.
     pub fn built_in() -> Arc<Book> {
         static UNPACKED: OnceLock<Arc<Book>> = OnceLock::new();
-        let unpack = || {
-            Book::from_bytes(include_bytes!("../../nets/russian.book"))
-                .expect("the tests read the built-in book")
+        let Some(bytes) = shipped!("russian.book") else {
+            return Arc::new(Book::new(Variant::Russian, String::new()));
         };
-        UNPACKED.get_or_init(|| Arc::new(unpack())).clone()
+        let unpack = || Arc::new(Book::from_bytes(bytes).expect("the tests read the built-in book"));
+        UNPACKED.get_or_init(unpack).clone()
     }
 
-    pub fn load(path: &Path) -> Result<Book> {
-        Book::from_bytes(&read_limited(path, MAX_FILE_SIZE)?)
-            .with_context(|| format!("cannot use {}", path.display()))
+    /// Reads a book that `shashki book` has written.
+    pub fn load(path: impl AsRef<Path>) -> Result<Book, FileError> {
+        load(path.as_ref(), MAX_FILE_SIZE, Book::from_bytes)
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Book> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Book> {
         let mut lines = std::str::from_utf8(FORMAT.open(bytes)?)?.lines();
         let (Some(variant), Some(settings)) = (lines.next(), lines.next()) else {
             bail!("the book has no header")
@@ -69,22 +81,25 @@ impl Book {
         Ok(book)
     }
 
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut text = format!("{}\n{}\n", self.variant, self.settings);
-        self.entries.iter().try_for_each(|(fen, moves)| writeln!(text, "{fen} {moves}"))?;
+        text.extend(self.entries.iter().flat_map(|(fen, moves)| [fen, " ", moves, "\n"]));
         let bytes = FORMAT.seal(text.as_bytes());
-        ensure!(
+        anyhow::ensure!(
             bytes.len() as u64 <= MAX_FILE_SIZE,
             "the book would pass the limit of {MAX_FILE_SIZE} bytes"
         );
         Ok(bytes)
     }
 
-    pub fn len(&self) -> usize {
+    #[cfg(feature = "cli")]
+    pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
 
-    pub fn insert(&mut self, position: &Position, mut moves: Vec<BookMove>) {
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) fn insert(&mut self, position: &Position, mut moves: Vec<BookMove>) {
         moves.sort_by_key(|entry| std::cmp::Reverse(entry.weight));
         let written = moves.iter().map(|BookMove { mv, weight, score }| {
             format!("{mv},{weight},{}", score.map(|score| score.to_string()).unwrap_or_default())
@@ -108,7 +123,12 @@ impl Book {
     }
 
     /// At `variety` 0 the first move; at 50 one in proportion to the weights; at 100 any alike.
-    pub fn choose(&self, position: &Position, variety: u32, random: &mut fastrand::Rng) -> Option<BookMove> {
+    pub(crate) fn choose(
+        &self,
+        position: &Position,
+        variety: u32,
+        random: &mut fastrand::Rng,
+    ) -> Option<BookMove> {
         let moves = self.moves(position);
         let (best, sharpness) = (f64::from(moves.first()?.weight), 100.0 / f64::from(variety.max(1)) - 1.0);
         let chance = |entry: &BookMove| (f64::from(entry.weight) / best).powf(sharpness);

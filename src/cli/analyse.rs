@@ -3,21 +3,22 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use serde_json::json;
 
-use super::common::{Outcome, RulesArgs, note, seconds, thread_count};
+use super::common::{Outcome, RulesArgs, note, open_tables, seconds, thread_count};
 use super::position::PositionArgs;
+use crate::engine::Engine;
 use crate::engine::options::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_LINES};
-use crate::engine::{Engine, Event, Request, Setting};
+use crate::eval::Network;
 use crate::notation::diagram;
 use crate::rules::{Game, Move};
-use crate::search::{Limits, MAX_DEPTH, Report, Verdict};
+use crate::search::{Control, Limits, MAX_DEPTH, Platform, Report, Verdict};
 use crate::support::interrupt;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
@@ -67,19 +68,19 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Outcome {
     let game = args.position.game(args.rules.rules())?;
-    let engine = engine_for(args, &game)?;
+    let mut engine = engine_for(args, &game)?;
     let values = engine.tables().and_then(|tables| tables.move_values(&game)).unwrap_or_default();
     let values: Vec<(Move, String)> = values.into_iter().map(|(mv, value)| (mv, value.to_string())).collect();
     let mut out = io::stdout().lock();
     // Caught before the board shows, so that whoever sees it can rely on Ctrl-C.
     interrupt::catch();
     if args.json {
-        let report = search(&engine, args, |_| Ok(()))?;
+        let report = search(&mut engine, &game, args, |_| Ok(()))?;
         writeln!(out, "{}", as_json(&game, &report, &values))?;
         return Ok(ExitCode::SUCCESS);
     }
     write_heading(&mut out, &game, &values)?;
-    let report = search(&engine, args, |report| write_lines(&mut out, report))?;
+    let report = search(&mut engine, &game, args, |report| write_lines(&mut out, report))?;
     match report.lines.first() {
         Some(line) => writeln!(out, "\nBest move: {} ({})", line.moves[0], line.verdict)?,
         None => writeln!(out, "Best move: (none)")?,
@@ -88,45 +89,40 @@ pub(super) fn run(args: &Args) -> Outcome {
 }
 
 fn engine_for(args: &Args, game: &Game) -> Result<Engine> {
-    let text =
-        |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-    let mut engine = Engine::new()?;
-    engine.set_game(game.clone());
-    for setting in [
-        Setting::Hash(args.hash),
-        Setting::Threads(args.threads),
-        Setting::Lines(args.multipv),
-        Setting::UseTables(!args.no_tables),
-        Setting::TablePath(text(&args.tables)),
-        Setting::EvalFile(text(&args.network)),
-    ] {
-        engine.set(setting)?.iter().for_each(|fault| note(format_args!("error: {fault}")));
-    }
+    let mut engine = Engine::with_hash(args.hash)?;
+    engine.set_threads(args.threads)?;
+    engine.set_lines(args.multipv);
+    engine.set_tables((!args.no_tables).then(|| open_tables(args.tables.as_deref())));
+    let network = args.network.as_ref().map(|path| Network::load(path, game.variant())).transpose()?;
+    engine.set_network(network.map(Arc::new));
     Ok(engine)
 }
 
 /// Runs the search to its limit, or to Ctrl-C.
-fn search(engine: &Engine, args: &Args, mut show: impl FnMut(&Report) -> io::Result<()>) -> Result<Report> {
+fn search(
+    engine: &mut Engine,
+    game: &Game,
+    args: &Args,
+    mut show: impl FnMut(&Report) -> io::Result<()>,
+) -> Result<Report> {
     let mut limits =
         Limits { move_time: args.time, depth: args.depth, nodes: args.nodes, ..Limits::default() };
     if !limits.is_bounded() && !args.infinite {
         limits.move_time = Some(DEFAULT_TIME);
     }
-    let (sender, events) = mpsc::channel();
-    let control = engine
-        .search(Request { limits, ..Request::default() }, Box::new(move |event| drop(sender.send(event))));
-    loop {
-        match events.recv_timeout(Duration::from_millis(10)) {
-            Ok(Event::Finished(report)) => return Ok(report),
-            Ok(Event::Progress(report)) => show(&report)?,
-            Ok(Event::Fault(fault)) => note(format_args!("error: {fault}")),
-            Ok(_) | Err(RecvTimeoutError::Timeout) => {}
-            Err(error) => return Err(error.into()),
-        }
+    let poll = |control: &Control| {
         if interrupt::catch().load(Relaxed) {
             control.stop();
         }
+    };
+    let control = Control::on(Platform { poll, ..Platform::default() });
+    let report =
+        engine.search_with(game, &limits, &control, |report| show(report).unwrap_or_else(|_| control.stop()));
+    for fault in engine.tables().iter().flat_map(|tables| tables.take_errors()) {
+        note(format_args!("error: {fault}"));
     }
+    show(&report)?;
+    Ok(report)
 }
 
 fn write_heading(out: &mut impl Write, game: &Game, values: &[(Move, String)]) -> io::Result<()> {

@@ -54,7 +54,7 @@ pub(super) fn run(args: &Args) -> Outcome {
 
 fn shared_count(position: &Position, depth: u8) -> u64 {
     // Vigman's count comes from its two games' counts, which listing their product would undo.
-    if depth <= SHARED_ABOVE || position.boards().count() > 1 {
+    if depth <= SHARED_ABOVE || position.variant().is_doubled() {
         return position.perft(depth);
     }
     position.moves().par_iter().map(|mv| shared_count(&position.play(mv), depth - 1)).sum()

@@ -15,7 +15,7 @@ use super::common::{Outcome, Usage, VariantArg, note, thread_count, thread_pool}
 use crate::rules::{DrawRules, Game, Position, Rules, Variant};
 use crate::support::lines::{Line, read_line};
 use crate::support::progress;
-use crate::tables::{Job, MAX_PIECES, Tables, Tally, VARIANTS};
+use crate::tables::{Job, MAX_PIECES, Tables, Tally};
 
 /// Positions that one core solves in a second, for the first estimate of a build.
 const POSITIONS_A_SECOND: u64 = 3_000_000;
@@ -96,10 +96,14 @@ pub(super) fn run(args: Args) -> Outcome {
     }
 }
 
+fn variants_with_tables() -> impl Iterator<Item = Variant> {
+    Variant::ALL.iter().copied().filter(|variant| variant.has_tables())
+}
+
 fn with_tables(variant: Variant) -> Result<Variant, Usage> {
-    let known = VARIANTS.map(Variant::name).join(", ");
+    let known = variants_with_tables().map(Variant::name).collect::<Vec<_>>().join(", ");
     let refusal = || Usage(format!("there are no endgame tables for {variant}; choose from {known}"));
-    VARIANTS.contains(&variant).then_some(variant).ok_or_else(refusal)
+    variant.has_tables().then_some(variant).ok_or_else(refusal)
 }
 
 fn build(job: Job) -> Outcome {
@@ -117,7 +121,7 @@ fn build(job: Job) -> Outcome {
 
 fn verify(dir: &Path, wanted: Option<Variant>) -> Outcome {
     let mut jobs = Vec::new();
-    for variant in VARIANTS.into_iter().filter(|&variant| wanted.is_none_or(|wanted| wanted == variant)) {
+    for variant in variants_with_tables().filter(|&variant| wanted.is_none_or(|wanted| wanted == variant)) {
         jobs.extend(Job::found_in(dir, variant)?);
     }
     ensure!(
@@ -175,7 +179,7 @@ impl Prober {
         Ok(ExitCode::from(u8::from(self.failed)))
     }
 
-    fn complain(&mut self, errors: impl IntoIterator<Item = String>) {
+    fn complain(&mut self, errors: impl IntoIterator<Item = impl std::fmt::Display>) {
         for error in errors {
             note(format_args!("error: {error}"));
             self.failed = true;

@@ -1,11 +1,10 @@
-//! The network's arithmetic in AVX2. It mirrors the portable code in `kernel.rs` step by step.
+//! The network's arithmetic in AVX2. It mirrors the portable code in `portable.rs` step by step.
 
 #[allow(clippy::wildcard_imports)]
 use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_mut, cast_ref};
 
-use super::features::Changes;
 use super::network::{
     ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
     SQUARE_SHIFT, SUM_ONE, WIDTH,
@@ -15,30 +14,24 @@ type Sums = [__m256i; WIDTH / 16];
 type FirstLayer = [__m256i; FIRST / 8];
 type SecondLayer = [__m256i; SECOND / 8];
 
-#[target_feature(enable = "avx2")]
-pub(super) fn run(sums: &mut Row, rows: &[Row], changes: &Changes, head: &Head) -> i32 {
-    let sums: &mut Sums = cast_mut(sums);
-    update(sums, rows, changes);
-    output(&second_layer(first_layer(&products(sums), head), head), head)
-}
-
 #[inline]
 #[target_feature(enable = "avx2")]
-fn update(sums: &mut Sums, rows: &[Row], changes: &Changes) {
+pub(super) fn update<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row; 2]>) {
+    let sums: &mut Sums = cast_mut(sums);
     let mut registers = *sums;
-    for &input in changes.added.as_slice() {
-        let row: &Sums = cast_ref(&rows[usize::from(input)]);
+    for [added, removed] in changes {
+        let (added, removed): (&Sums, &Sums) = (cast_ref(added), cast_ref(removed));
         for index in 0..registers.len() {
-            registers[index] = _mm256_add_epi16(registers[index], row[index]);
-        }
-    }
-    for &input in changes.removed.as_slice() {
-        let row: &Sums = cast_ref(&rows[usize::from(input)]);
-        for index in 0..registers.len() {
-            registers[index] = _mm256_sub_epi16(registers[index], row[index]);
+            registers[index] =
+                _mm256_sub_epi16(_mm256_add_epi16(registers[index], added[index]), removed[index]);
         }
     }
     *sums = registers;
+}
+
+#[target_feature(enable = "avx2")]
+pub(super) fn forward(sums: &Row, head: &Head) -> i32 {
+    output(&second_layer(first_layer(&products(cast_ref(sums)), head), head), head)
 }
 
 /// The products as bytes, four to a word.

@@ -3,9 +3,7 @@
 //! Black sees the board turned half round with the colours swapped, so one set of weights serves
 //! both sides. An input's number is `square * kinds + kind`.
 
-use bytemuck::Zeroable;
-
-use crate::rules::{Board, Color, Spec, Tower, bits};
+use crate::rules::{Board, Color, Spec, Tops, Tower, bits};
 
 /// The top piece: own man, other man, own king, other king.
 const TOP_KINDS: usize = 4;
@@ -70,66 +68,84 @@ fn tower_kinds(tower: Tower, viewer: Color) -> u64 {
     1 << (foreign + 2 * u32::from(top.king)) | buried << (TOP_KINDS as u32 + foreign * BURIED_KINDS as u32)
 }
 
-#[derive(Clone, Copy, Zeroable)]
-pub(crate) struct Inputs {
-    numbers: [u16; MAX_ACTIVE],
-    len: usize,
+/// The number of an input; past the last one for a `bit` of 64, which stands for no square.
+#[inline(always)]
+fn number<B: Board>(viewer: Color, bit: u32, kind: u32) -> usize {
+    let turned = B::SPEC.geometry.last_bit().wrapping_sub(bit);
+    let seen = if viewer == Color::White { bit } else { turned };
+    seen.wrapping_mul(kinds(&B::SPEC) as u32).wrapping_add(kind) as usize
 }
 
-impl Inputs {
+/// The inputs that differ between two flat boards with the same side to move, as pairs of one that is
+/// added and one that is removed. Where one list is shorter, it goes on with numbers of no input:
+/// a single loop then does both, and has a single end to mispredict.
+#[inline(always)]
+pub(super) fn flat_changes<B: Board>(old: Tops, new: Tops) -> impl Iterator<Item = [usize; 2]> {
+    let changed = (old.own ^ new.own) | (old.other ^ new.other) | (old.kings ^ new.kings);
+    let (mut added, mut removed) = (changed & new.occupied(), changed & old.occupied());
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            (added | removed != 0).then(
+                #[inline(always)]
+                || [take_input::<B>(&new, &mut added), take_input::<B>(&old, &mut removed)],
+            )
+        },
+    )
+}
+
+#[inline(always)]
+fn take_input<B: Board>(tops: &Tops, squares: &mut u64) -> usize {
+    let bit = squares.trailing_zeros();
+    *squares &= squares.wrapping_sub(1);
+    let kind = (tops.other.wrapping_shr(bit) & 1) + 2 * (tops.kings.wrapping_shr(bit) & 1);
+    number::<B>(tops.side, bit, kind as u32)
+}
+
+/// As [`flat_changes`], for towers.
+pub(super) struct TowerChanges {
+    pairs: [[u16; 2]; MAX_ACTIVE],
+    lengths: [usize; 2],
+}
+
+impl TowerChanges {
     #[inline(always)]
-    pub fn as_slice(&self) -> &[u16] {
-        &self.numbers[..self.len]
+    pub fn between<B: Board>(old: &B, new: &B) -> TowerChanges {
+        let mut changes = TowerChanges { pairs: [[u16::MAX; 2]; MAX_ACTIVE], lengths: [0; 2] };
+        let mut changed = 0;
+        for bit in 0..B::SPEC.geometry.last_bit() + 1 {
+            changed |= u64::from(old.tower(bit) != new.tower(bit)) << bit;
+        }
+        let side = new.side();
+        for bit in bits(changed) {
+            let (was, is) = (tower_kinds(old.tower(bit), side), tower_kinds(new.tower(bit), side));
+            for (list, kinds) in [(0, is & !was), (1, was & !is)] {
+                for kind in bits(kinds) {
+                    changes.pairs[changes.lengths[list] % MAX_ACTIVE][list] =
+                        number::<B>(side, bit, kind) as u16;
+                    changes.lengths[list] += 1;
+                }
+            }
+        }
+        changes
     }
 
     #[inline(always)]
-    fn push<B: Board>(&mut self, viewer: Color, bit: u32, kind: u32) {
-        let seen = if viewer == Color::White { bit } else { B::SPEC.geometry.last_bit() - bit };
-        self.numbers[self.len % MAX_ACTIVE] = (seen * kinds(&B::SPEC) as u32 + kind) as u16;
-        self.len += 1;
-    }
-
-    #[inline(always)]
-    fn push_tops<B: Board>(&mut self, board: &B, squares: u64) {
-        let tops = board.tops();
-        for bit in bits(squares & tops.occupied()) {
-            self.push::<B>(tops.side, bit, ((tops.other >> bit & 1) + 2 * (tops.kings >> bit & 1)) as u32);
-        }
-    }
-}
-
-/// The inputs that differ between two positions with the same side to move.
-#[derive(Clone, Copy, Zeroable)]
-pub(crate) struct Changes {
-    pub added: Inputs,
-    pub removed: Inputs,
-}
-
-impl Changes {
-    #[inline(always)]
-    pub fn between<B: Board>(&mut self, old: &B, new: &B) {
-        (self.added.len, self.removed.len) = (0, 0);
-        let (before, now) = (old.tops(), new.tops());
-        if !B::SPEC.towers {
-            let changed = (before.own ^ now.own) | (before.other ^ now.other) | (before.kings ^ now.kings);
-            self.added.push_tops(new, changed);
-            self.removed.push_tops(old, changed);
-            return;
-        }
-        let differs = |bit| u64::from(old.tower(bit) != new.tower(bit)) << bit;
-        for bit in bits((0..=B::SPEC.geometry.last_bit()).map(differs).sum()) {
-            let (was, is) = (tower_kinds(old.tower(bit), now.side), tower_kinds(new.tower(bit), now.side));
-            bits(is & !was).for_each(|kind| self.added.push::<B>(now.side, bit, kind));
-            bits(was & !is).for_each(|kind| self.removed.push::<B>(now.side, bit, kind));
-        }
+    pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        let pairs = &self.pairs[..self.lengths[0].max(self.lengths[1])];
+        pairs.iter().map(|&[added, removed]| [added.into(), removed.into()])
     }
 }
 
 /// All the inputs that a position sets.
-pub(crate) fn active<B: Board>(board: &B) -> Inputs {
-    let mut changes = Changes::zeroed();
-    changes.between(&B::empty(board.side()), board);
-    changes.added
+#[cfg(any(test, feature = "cli"))]
+pub(crate) fn active<B: Board>(board: &B) -> Vec<u16> {
+    let (empty, added) = (B::empty(board.side()), |[added, _]: [usize; 2]| added as u16);
+    if B::SPEC.towers {
+        TowerChanges::between(&empty, board).pairs().map(added).collect()
+    } else {
+        flat_changes::<B>(*empty.tops(), *board.tops()).map(added).collect()
+    }
 }
 
 #[cfg(test)]
@@ -139,8 +155,7 @@ mod tests {
 
     fn inputs(fen: &str) -> Vec<u16> {
         let position = Position::from_fen(Variant::Bashni, fen).unwrap();
-        let mut numbers =
-            with_board!(position.boards().next().unwrap().1, board => active(board)).as_slice().to_vec();
+        let mut numbers = with_board!(position.single_board().unwrap(), board => active(board));
         numbers.sort_unstable();
         numbers
     }

@@ -5,16 +5,19 @@ mod avx2;
 mod calibration;
 pub(crate) mod features;
 mod kernel;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 pub(crate) mod network;
-
-use bytemuck::Zeroable;
+mod portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 
 pub(crate) use calibration::Calibration;
 pub(crate) use kernel::Kernel;
-pub(crate) use network::Network;
+pub use network::Network;
 
 use crate::rules::{Board, Color};
-use features::Changes;
+use features::TowerChanges;
 use network::Row;
 
 /// Scores are the log-odds of the expected result, times this.
@@ -30,24 +33,27 @@ pub(crate) struct Evaluator<'a, B> {
     network: &'a Network,
     kernel: Kernel,
     last: [(B, Row); 2],
-    changes: Changes,
 }
 
 impl<'a, B: Board> Evaluator<'a, B> {
     pub fn new(network: &'a Network, kernel: Kernel) -> Self {
         debug_assert_eq!(network.variant, B::SPEC.variant);
         let last = [Color::White, Color::Black].map(|side| (B::empty(side), network.bias));
-        Evaluator { network, kernel, last, changes: Changes::zeroed() }
+        Evaluator { network, kernel, last }
     }
 
     /// The score for the side to move, who should have no capture.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(&mut self, board: &B) -> i32 {
         let (last, sums) = &mut self.last[board.side() as usize];
-        self.changes.between(last, board);
+        let (network, head) = (self.network, &self.network.heads[features::head_of(board)]);
+        let rows = |[added, removed]: [usize; 2]| [network.row(added), network.row(removed)];
+        let output = if B::SPEC.towers {
+            self.kernel.run(sums, TowerChanges::between(last, board).pairs().map(rows), head)
+        } else {
+            self.kernel.run(sums, features::flat_changes::<B>(*last.tops(), *board.tops()).map(rows), head)
+        };
         *last = *board;
-        let head = &self.network.heads[features::head_of(board)];
-        let output = self.kernel.run(sums, &self.network.rows, &self.changes, head);
         (output / (network::OUTPUT_ONE / UNITS_PER_LOGIT)).clamp(-MAX_SCORE, MAX_SCORE)
     }
 }
@@ -63,7 +69,7 @@ mod tests {
         let mut scores = std::collections::BTreeSet::new();
         let mut board = B::start();
         for _ in 0..5000 {
-            let fresh = Evaluator::<B>::new(network, Kernel::PORTABLE).evaluate(&board);
+            let fresh = Evaluator::<B>::new(network, Kernel::Portable).evaluate(&board);
             assert_eq!(running.evaluate(&board), fresh, "{board:?}");
             scores.insert(fresh);
             board = random.choice(movegen::legal_moves(&board)).map_or_else(B::start, |mv| board.play(mv));
@@ -76,6 +82,18 @@ mod tests {
         for &variant in Variant::ALL {
             with_variant!(variant, B => compare_paths::<B>(&Network::built_in(variant)));
         }
+    }
+
+    #[test]
+    fn a_game_without_a_network_counts_material() {
+        let network = Network::counting_material(Variant::Russian);
+        let score = |fen| {
+            let position = crate::Position::from_fen(Variant::Russian, fen).unwrap();
+            crate::rules::with_board!(position.single_board().unwrap(), board => {
+                Evaluator::new(&network, Kernel::detect()).evaluate(board)
+            })
+        };
+        assert_eq!(["W:Wa1:Bh8", "W:Wa1,c1:Bh8", "B:Wa1,c1:Bh8"].map(score), [0, 302, -302]);
     }
 
     #[test]

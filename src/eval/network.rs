@@ -7,12 +7,14 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use bytemuck::{Pod, Zeroable};
 
-use super::{Calibration, features};
-use crate::rules::Variant;
-use crate::support::format::{Format, read_limited};
+use super::calibration::Calibration;
+use super::features;
+use crate::rules::{Variant, catalogue};
+use crate::support::format::{FileError, Format, load};
+use crate::support::shipped::shipped;
 
 pub(crate) const WIDTH: usize = 256;
 pub(crate) const PRODUCTS: usize = WIDTH / 2;
@@ -35,7 +37,7 @@ pub(super) const SECOND_SHIFT: i32 = 10;
 pub(crate) const WEIGHT_ONE: i32 = 1 << SECOND_SHIFT;
 pub(crate) const OUTPUT_ONE: i32 = ACTIVATION_ONE * WEIGHT_ONE;
 
-const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 1 };
+pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 1 };
 const MAX_FILE_SIZE: u64 = 4 << 20;
 
 // The weights are stored as they lie in memory.
@@ -68,16 +70,38 @@ struct Header {
     calibration: Calibration,
 }
 
-pub(crate) struct Network {
-    pub variant: Variant,
-    pub calibration: Calibration,
-    pub bias: Row,
-    pub rows: Vec<Row>,
-    pub heads: Vec<Head>,
+/// The weights that judge the quiet positions of one game.
+pub struct Network {
+    pub(crate) variant: Variant,
+    pub(crate) calibration: Calibration,
+    pub(crate) bias: Row,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) heads: Vec<Head>,
 }
 
+macro_rules! define_shipped_networks {
+    (
+        ($_dollar:tt)
+        single {$(
+            $(#[$_doc:meta])* $game:ident = $_number:literal, $_name:literal, $_board:ident
+            $(, network($file:literal))? { $($_spec:tt)* }
+        )*}
+        doubled $_pairs:tt
+    ) => {
+        /// Nothing for a game that has no network yet, and else its bytes if they are there.
+        fn shipped_network(variant: Variant) -> Option<Option<&'static [u8]>> {
+            match variant.spec().variant {
+                $($(Variant::$game => Some(shipped!(concat!($file, ".net"))),)?)*
+                _ => None,
+            }
+        }
+    };
+}
+
+catalogue!(define_shipped_networks);
+
 impl Network {
-    pub fn zeroed(variant: Variant) -> Network {
+    pub(crate) fn zeroed(variant: Variant) -> Network {
         Network {
             variant: variant.spec().variant,
             calibration: Calibration::NEUTRAL,
@@ -87,58 +111,73 @@ impl Network {
         }
     }
 
-    /// The network in the binary, unpacked on first use.
-    pub fn built_in(variant: Variant) -> Arc<Network> {
+    /// The row of an input, or zeros for a number past the last.
+    #[inline(always)]
+    pub(super) fn row(&self, input: usize) -> &Row {
+        static ZEROS: Row = Row([0; WIDTH]);
+        let row = self.rows.as_ptr().wrapping_add(input);
+        // SAFETY: `row` is chosen only if it lies within `rows`. `get` would do the same with a
+        // branch, which is mispredicted here.
+        unsafe { &*std::hint::select_unpredictable(input < self.rows.len(), row, &raw const ZEROS) }
+    }
+
+    /// Whether [`Network::built_in`] gives the real thing. Only in WebAssembly can it be missing.
+    pub(crate) fn is_supplied(variant: Variant) -> bool {
+        shipped_network(variant) != Some(None)
+    }
+
+    /// The network in the binary, unpacked on first use. A game without one counts material.
+    pub(crate) fn built_in(variant: Variant) -> Arc<Network> {
         static UNPACKED: [OnceLock<Arc<Network>>; Variant::ALL.len()] = [const { OnceLock::new() }; _];
-        let variant = variant.spec().variant;
-        let bytes: &[u8] = match variant {
-            Variant::Russian | Variant::Vigman => include_bytes!("../../nets/russian.net"),
-            Variant::Brazilian => include_bytes!("../../nets/brazilian.net"),
-            Variant::Poddavki => include_bytes!("../../nets/poddavki.net"),
-            Variant::Spantsiretti => include_bytes!("../../nets/spantsiretti.net"),
-            Variant::Bashni => include_bytes!("../../nets/bashni.net"),
-            Variant::Laska => include_bytes!("../../nets/laska.net"),
+        let Some(bytes) = shipped_network(variant).flatten() else {
+            return Arc::new(Network::counting_material(variant));
         };
         let unpack = || Arc::new(Network::from_bytes(bytes).expect("the tests read every built-in network"));
-        UNPACKED[variant as usize].get_or_init(unpack).clone()
+        UNPACKED[variant.spec().variant as usize].get_or_init(unpack).clone()
+    }
+
+    /// One product carries the balance of material, around a half, through one unit of each layer.
+    pub(super) fn counting_material(variant: Variant) -> Network {
+        const MAN: f32 = 8.0;
+        let (spec, mut network) = (variant.spec(), Network::zeroed(variant));
+        (network.bias.0[0], network.bias.0[PRODUCTS]) = (SUM_ONE / 2 + 1, SUM_ONE);
+        for (input, row) in network.rows.iter_mut().enumerate() {
+            row.0[0] = (features::material(spec, input) * if spec.giveaway { 0.0 } else { MAN }) as i16;
+        }
+        for head in &mut network.heads {
+            (head.first[0][0][0], head.second[0][0][0]) = (FIRST_WEIGHT_ONE as i8, WEIGHT_ONE as i16);
+            head.output[0] = 96 * WEIGHT_ONE;
+            head.output_bias[0] = -head.output[0] * ((64 * FIRST_WEIGHT_ONE) >> FIRST_SHIFT);
+        }
+        network
     }
 
     /// Reads a network file, which must be for `variant`.
-    pub fn load(path: &Path, variant: Variant) -> Result<Network> {
-        let network = Network::read(path)?;
-        ensure!(
-            network.plays(variant),
-            "{} is a network for {}, not {variant}",
-            path.display(),
-            network.variant
-        );
-        Ok(network)
+    pub fn load(path: impl AsRef<Path>, variant: Variant) -> Result<Network, FileError> {
+        load(path.as_ref(), MAX_FILE_SIZE, |bytes| {
+            let network = Network::from_bytes(bytes)?;
+            ensure!(network.plays(variant), "it is a network for {}, not {variant}", network.variant);
+            Ok(network)
+        })
     }
 
     /// Reads a network to train `variant` from. It may be another game's, if that has the same pieces
     /// on the same board.
-    pub fn adopt(path: &Path, variant: Variant) -> Result<Network> {
-        let network = Network::read(path)?;
-        let fits = network.rows.len() == features::input_count(variant.spec());
-        ensure!(
-            fits,
-            "{} is a network for {}, which has another board than {variant}",
-            path.display(),
-            network.variant
-        );
-        Ok(Network { variant: variant.spec().variant, ..network })
+    #[cfg(feature = "cli")]
+    pub(crate) fn adopt(path: &Path, variant: Variant) -> Result<Network, FileError> {
+        load(path, MAX_FILE_SIZE, |bytes| {
+            let network = Network::from_bytes(bytes)?;
+            let fits = network.rows.len() == features::input_count(variant.spec());
+            ensure!(fits, "it is a network for {}, which has another board than {variant}", network.variant);
+            Ok(Network { variant: variant.spec().variant, ..network })
+        })
     }
 
-    fn read(path: &Path) -> Result<Network> {
-        Network::from_bytes(&read_limited(path, MAX_FILE_SIZE)?)
-            .with_context(|| format!("cannot use {}", path.display()))
-    }
-
-    pub fn plays(&self, variant: Variant) -> bool {
+    pub(crate) fn plays(&self, variant: Variant) -> bool {
         self.variant == variant.spec().variant
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Network> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Network> {
         let Some((header, weights)) = FORMAT.open(bytes)?.split_at_checked(size_of::<Header>()) else {
             bail!("the network has no header");
         };
@@ -163,7 +202,8 @@ impl Network {
         Ok(network)
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut header = Header { variant: [0; 16], calibration: self.calibration };
         let name = self.variant.name().as_bytes();
         header.variant[..name.len()].copy_from_slice(name);

@@ -3,31 +3,48 @@
 //! The page plays and analyses over the UCI dialect (`relay`), and knows no rules of its own.
 //! PDN and reviews go through plain requests (`games`).
 
+#[cfg(feature = "cli")]
 mod games;
+#[cfg(feature = "cli")]
 mod guard;
+#[cfg(feature = "cli")]
 mod relay;
 
+#[cfg(feature = "cli")]
 use std::net::{Ipv4Addr, TcpListener};
+#[cfg(feature = "cli")]
 use std::path::PathBuf;
+#[cfg(feature = "cli")]
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
 use anyhow::{Context, Result};
+#[cfg(feature = "cli")]
 use axum::Router;
+#[cfg(feature = "cli")]
 use axum::extract::DefaultBodyLimit;
+#[cfg(feature = "cli")]
 use axum::http::header::CONTENT_TYPE;
+#[cfg(feature = "cli")]
 use axum::routing::{get, post};
+#[cfg(feature = "cli")]
 use tokio::sync::Semaphore;
 
+#[cfg(feature = "cli")]
 use crate::tables::Tables;
 
 /// A tab uses two engines: one for the rules and one for searching.
+#[cfg(feature = "cli")]
 const MAX_ENGINES: usize = 32;
+#[cfg(feature = "cli")]
 const MAX_UPLOAD: usize = 8 << 20;
 
+#[cfg(feature = "cli")]
 macro_rules! web_files {
     ($($name:literal),*) => { [$((concat!("/", $name), include_str!(concat!("web/", $name)))),*] };
 }
 
+#[cfg(feature = "cli")]
 const FILES: [(&str, &str); 16] = web_files!(
     "index.html",
     "style.css",
@@ -47,6 +64,7 @@ const FILES: [(&str, &str); 16] = web_files!(
     "words.js"
 );
 
+#[cfg(feature = "cli")]
 struct Shared {
     port: u16,
     tables: Arc<Tables>,
@@ -54,11 +72,13 @@ struct Shared {
     engines: Arc<Semaphore>,
 }
 
+#[cfg(feature = "cli")]
 pub(crate) struct Server {
     listener: TcpListener,
     port: u16,
 }
 
+#[cfg(feature = "cli")]
 impl Server {
     pub fn bind(port: u16) -> Result<Server> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
@@ -88,6 +108,7 @@ impl Server {
     }
 }
 
+#[cfg(feature = "cli")]
 fn routes(shared: Arc<Shared>) -> Router {
     let mut router = Router::new()
         .route("/engine", get(relay::connect))

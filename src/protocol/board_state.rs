@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rules::{Color, Game, Move, Piece, Route, Square};
+use crate::rules::{Color, Game, Move, Outcome, Piece, Route, Square};
 use crate::tables::Tables;
 
 pub(super) fn describe(game: &Game, tables: Option<&Tables>) -> Value {
@@ -14,13 +14,8 @@ pub(super) fn describe(game: &Game, tables: Option<&Tables>) -> Value {
             (square.to_string(), tower.pieces().map(Piece::letter).collect::<String>().into())
         })
         .collect();
-    let lanes: Vec<Vec<Value>> = (0..variant.lanes())
-        .map(|lane| {
-            let mut routes = Vec::new();
-            position.for_each_route(lane, |found| routes.push(route(found)));
-            routes
-        })
-        .collect();
+    let routes: Vec<Vec<Value>> =
+        position.routes_by_game().iter().map(|routes| routes.iter().map(route).collect()).collect();
     let values = tables.and_then(|tables| tables.move_values(game)).map(|values| {
         values
             .iter()
@@ -35,14 +30,20 @@ pub(super) fn describe(game: &Game, tables: Option<&Tables>) -> Value {
         "fen": position.to_string(),
         "side": side(position.side()),
         "pieces": pieces,
-        "routes": lanes,
+        "routes": routes,
         "last": game.moves().last().into_iter().flat_map(Move::routes).map(route).collect::<Vec<_>>(),
-        "outcome": game.outcome().map(|outcome| json!({
-            "winner": outcome.winner().map(side),
-            "points": [outcome.points(Color::White), outcome.points(Color::Black)],
-            "reason": outcome.reason().to_string(),
-        })),
+        "outcome": game.outcome().map(outcome),
+        "boards": game.board_outcomes().map(|end| end.map(outcome)).collect::<Vec<_>>(),
         "tables": values,
+    })
+}
+
+fn outcome(outcome: Outcome) -> Value {
+    json!({
+        "winner": outcome.winner().map(side),
+        "points": [outcome.points(Color::White), outcome.points(Color::Black)],
+        "reason": outcome.reason().to_string(),
+        "code": outcome.reason().code(),
     })
 }
 

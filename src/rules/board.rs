@@ -2,7 +2,9 @@
 
 use std::fmt::Debug;
 
-use super::{AnyBoard, Color, Piece, Spec, Tower, bits};
+use super::geometry::bits;
+use super::piece::{Color, Piece, Tower};
+use super::variant::{Ruleset, Spec};
 
 /// The pieces that can move or be jumped: all of them, or the tops of the towers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,13 +74,12 @@ pub(crate) trait BoardMove: Copy + Debug + Eq + Send + Sync + 'static {
 pub(crate) type Haul<B> = <<B as Board>::Move as BoardMove>::Haul;
 
 /// An immutable position of one game. Moves come from [`movegen`](super::movegen).
-pub(crate) trait Board: Copy + Debug + Eq + Send + Sync + Into<AnyBoard> + 'static {
+pub(crate) trait Board: Copy + Debug + Eq + Send + Sync + 'static {
     type Move: BoardMove;
-    const SPEC: Spec;
+    type Rules: Ruleset;
+    const SPEC: Spec = Self::Rules::SPEC;
 
     fn empty(side: Color) -> Self;
-    /// The board on which each of these pieces stands alone.
-    fn from_tops(tops: Tops) -> Self;
     fn tops(&self) -> &Tops;
     fn tower(&self, bit: u32) -> Tower;
     /// Replaces what stands on a square. A flat board keeps only the top piece.
@@ -87,16 +88,6 @@ pub(crate) trait Board: Copy + Debug + Eq + Send + Sync + Into<AnyBoard> + 'stat
     fn key(&self) -> u64;
     /// The position after a legal move.
     fn play(&self, mv: Self::Move) -> Self;
-    /// Plays a legal move in place, which saves a large board one copy.
-    #[inline(always)]
-    fn advance(&mut self, mv: Self::Move) {
-        *self = self.play(mv);
-    }
-    /// The tops after a legal move, where that is cheaper than the whole position.
-    #[inline(always)]
-    fn tops_after(&self, mv: Self::Move) -> Tops {
-        *self.play(mv).tops()
-    }
     /// Adds the piece now on top at `victim` to a haul, and gives the piece that it uncovers.
     fn take(&self, haul: Haul<Self>, victim: u32) -> (Haul<Self>, Option<Piece>);
 

@@ -2,7 +2,7 @@
 
 use super::board::Haul;
 use super::geometry::Direction;
-use super::spec::Crowning;
+use super::variant::Crowning;
 use super::{Board, BoardMove, bits};
 
 /// Receives the captures that a walk finds.
@@ -31,7 +31,7 @@ struct Walk<'a, B, S> {
 }
 
 /// Sends every complete capture by the piece on `from` to `sink`, once for each route.
-#[inline]
+#[inline(always)]
 pub(super) fn walk<B: Board>(board: &B, from: u32, sink: &mut impl Sink<B::Move>) {
     let tops = board.tops();
     let empty = B::SPEC.geometry.squares & !tops.occupied() | 1 << from;
@@ -75,30 +75,46 @@ impl<B: Board, S: Sink<B::Move>> Walk<'_, B, S> {
         open & trail.targets
     }
 
-    fn man(&mut self, at: u32, victims: u64, trail: Trail<Haul<B>>) {
-        for victim in bits(victims) {
-            let landing = 2 * victim - at;
-            let after = self.take(&trail, victim);
-            self.sink.jump(trail.jumps, victim, landing);
-            let crowns = B::SPEC.geometry.crowning_rank(self.board.side()) >> landing & 1 != 0;
-            let goes_on = match B::SPEC.crowning {
-                Crowning::Continues if crowns => self.king(landing, direction::<B>(landing, victim), after),
-                Crowning::Stops if crowns => false,
-                _ => {
-                    let next = self.man_victims(landing, &after) & !(1 << victim);
-                    if next != 0 {
-                        self.man(landing, next, after);
-                    }
-                    next != 0
-                }
-            };
-            if !goes_on {
-                self.sink.finish(B::Move::new(self.from, landing, crowns, after.haul), after.jumps);
+    /// Most captures never branch, so a man is followed in a loop for as long as it has one way.
+    #[inline(always)]
+    fn man(&mut self, mut at: u32, mut victims: u64, mut trail: Trail<Haul<B>>) {
+        while victims != 0 {
+            if victims & (victims - 1) != 0 {
+                return self.each_way_of_man(at, victims, trail);
             }
+            (at, victims, trail) = self.jump_with_man(at, victims.trailing_zeros(), &trail);
         }
     }
 
+    #[inline(never)]
+    fn each_way_of_man(&mut self, at: u32, victims: u64, trail: Trail<Haul<B>>) {
+        for victim in bits(victims) {
+            self.man(at, 1 << victim, trail);
+        }
+    }
+
+    /// Gives the landing square and the man's next victims, or none once the route is dealt with.
+    #[inline(always)]
+    fn jump_with_man(&mut self, at: u32, victim: u32, trail: &Trail<Haul<B>>) -> (u32, u64, Trail<Haul<B>>) {
+        let landing = 2 * victim - at;
+        let after = self.take(trail, victim);
+        self.sink.jump(trail.jumps, victim, landing);
+        let crowns = B::SPEC.geometry.crowning_rank(self.board.side()) >> landing & 1 != 0;
+        let next = match B::SPEC.crowning {
+            Crowning::Continues if crowns && self.king(landing, direction::<B>(landing, victim), after) => {
+                return (landing, 0, after);
+            }
+            Crowning::Continues | Crowning::Stops if crowns => 0,
+            _ => self.man_victims(landing, &after) & !(1 << victim),
+        };
+        if next == 0 {
+            self.sink.finish(B::Move::new(self.from, landing, crowns, after.haul), after.jumps);
+        }
+        (landing, next, after)
+    }
+
     /// Tries every way but `back`, and tells whether there was a jump.
+    #[inline(never)]
     fn king(&mut self, at: u32, back: Option<Direction>, trail: Trail<Haul<B>>) -> bool {
         let ways = B::SPEC.geometry.directions();
         let reach =
@@ -117,6 +133,7 @@ impl<B: Board, S: Sink<B::Move>> Walk<'_, B, S> {
     }
 
     /// A king must land where it can go on; only if it nowhere can, it stops on any square.
+    #[inline(always)]
     fn land(&mut self, victim: u32, landings: u64, way: Direction, trail: &Trail<Haul<B>>) {
         let after = self.take(trail, victim);
         let mut goes_on = false;

@@ -1,6 +1,8 @@
 //! The move-count draws of FMJD-64 articles 7.2.4 to 7.2.8.
 
-use super::{Board, BoardMove, Reason, Tops, movegen};
+use super::board::{Board, BoardMove, Tops};
+use super::movegen;
+use super::outcome::Reason;
 
 /// Which draw rules end a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -11,21 +13,25 @@ pub enum DrawRules {
     Fmjd,
     /// Repetition alone, for studies.
     Repetition,
+    /// Repetition and the move counts as lidraughts.org applies them: one at a time, and only while
+    /// both sides have a king. So with four to seven pieces, 15 moves of kings alone do not draw.
+    Lidraughts,
 }
 
 impl DrawRules {
-    pub(crate) const ALL: [DrawRules; 2] = [DrawRules::Fmjd, DrawRules::Repetition];
+    pub(crate) const ALL: [DrawRules; 3] = [DrawRules::Fmjd, DrawRules::Repetition, DrawRules::Lidraughts];
 
     pub(crate) const fn name(self) -> &'static str {
         match self {
             DrawRules::Fmjd => "fmjd",
             DrawRules::Repetition => "repetition",
+            DrawRules::Lidraughts => "lidraughts",
         }
     }
 }
 
-/// No count draws in fewer plies than this.
-const SHORTEST_COUNT: u16 = 10;
+/// No count draws in fewer plies than this; it is also the limit of article 7.2.7.
+pub(crate) const SHORTEST_COUNT: u16 = 10;
 
 /// The running counts, in plies. A capture or a crowning restarts them all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,37 +60,58 @@ impl MoveCounts {
         }
     }
 
+    /// How many plies back the position with these counts can have stood before. Towers lose no
+    /// pieces and carry men backwards, so there a position can come back even after captures.
+    #[inline(always)]
+    pub fn reversible_plies<B: Board>(self) -> usize {
+        if B::SPEC.towers { usize::MAX } else { self.king_plies.into() }
+    }
+
+    /// Whether the counts are high enough that any of them might draw.
+    #[inline(always)]
+    pub fn may_draw(self) -> bool {
+        self.material_plies >= SHORTEST_COUNT
+    }
+
     /// The count that draws `board`, if one does.
     #[inline(always)]
-    pub fn draw<B: Board>(self, board: &B) -> Option<Reason> {
-        if self.material_plies < SHORTEST_COUNT || board.tops().kings == 0 {
+    pub fn draw<B: Board>(self, board: &B, rules: DrawRules) -> Option<Reason> {
+        if !self.may_draw() || board.tops().kings == 0 {
             return None;
         }
-        self.expired::<B>(board.tops()).filter(|_| movegen::has_step(board) && !movegen::has_capture(board))
+        let expired = self.running::<B>(board.tops(), rules).into_iter().find(|&(left, _)| left == 0)?;
+        (movegen::has_step(board) && !movegen::has_capture(board)).then_some(expired.1)
     }
 
     /// The plies until the nearest count runs out, if nothing restarts it.
-    pub fn plies_left<B: Board>(self, board: &B) -> u16 {
-        let tops = board.tops();
-        let material = material_limit::<B>(tops)
-            .map_or(u16::MAX, |(plies, _)| plies.saturating_sub(self.material_plies));
-        let diagonal = if holds_diagonal::<B>(tops) {
-            SHORTEST_COUNT.saturating_sub(self.diagonal_plies)
-        } else {
-            u16::MAX
-        };
-        B::SPEC.king_plies.saturating_sub(self.king_plies).min(material).min(diagonal)
+    #[inline(always)]
+    pub fn plies_left<B: Board>(self, tops: &Tops, rules: DrawRules) -> u16 {
+        let [diagonal, material, kings] = self.running::<B>(tops, rules).map(|(left, _)| left);
+        diagonal.min(material).min(kings)
     }
 
-    fn expired<B: Board>(self, tops: &Tops) -> Option<Reason> {
-        if self.diagonal_plies >= SHORTEST_COUNT {
-            return Some(Reason::LongDiagonal);
-        }
-        material_limit::<B>(tops)
-            .filter(|&(plies, _)| self.material_plies >= plies)
-            .map(|(_, reason)| reason)
-            .or((self.king_plies >= B::SPEC.king_plies).then_some(Reason::KingMoves))
+    /// The plies left on the counts of the diagonal, the material and the king moves, which are
+    /// `u16::MAX` where a count does not apply.
+    #[inline(always)]
+    fn running<B: Board>(self, tops: &Tops, rules: DrawRules) -> [(u16, Reason); 3] {
+        let left = |applies: bool, limit: u16, count: u16| {
+            if applies && rules != DrawRules::Repetition { limit.saturating_sub(count) } else { u16::MAX }
+        };
+        let one_at_a_time = rules == DrawRules::Lidraughts && B::SPEC.material_draws;
+        let material = if one_at_a_time { lidraughts_limit::<B>(tops) } else { material_limit::<B>(tops) };
+        let counts_kings = !one_at_a_time || material.is_none() && both_have_kings(tops);
+        let (limit, reason) = material.unwrap_or((0, Reason::UnchangedMaterial));
+        [
+            (left(holds_diagonal::<B>(tops), SHORTEST_COUNT, self.diagonal_plies), Reason::LongDiagonal),
+            (left(material.is_some(), limit, self.material_plies), reason),
+            (left(counts_kings, B::SPEC.king_plies, self.king_plies), Reason::KingMoves),
+        ]
     }
+}
+
+#[inline(always)]
+pub(crate) fn both_have_kings(tops: &Tops) -> bool {
+    tops.own & tops.kings != 0 && tops.other & tops.kings != 0
 }
 
 #[inline(always)]
@@ -102,7 +129,7 @@ fn against_lone_king(tops: &Tops) -> Option<(u64, u64)> {
 
 /// The condition of article 7.2.7.
 #[inline(always)]
-pub(crate) fn holds_diagonal<B: Board>(tops: &Tops) -> bool {
+fn holds_diagonal<B: Board>(tops: &Tops) -> bool {
     let diagonal = B::SPEC.geometry.long_diagonal;
     B::SPEC.diagonal_draw
         && tops.kings & diagonal != 0
@@ -111,20 +138,36 @@ pub(crate) fn holds_diagonal<B: Board>(tops: &Tops) -> bool {
 }
 
 /// After how many plies with this material a position with this side to move is drawn.
-pub(crate) fn material_limit<B: Board>(tops: &Tops) -> Option<(u16, Reason)> {
-    if !B::SPEC.material_draws || tops.own & tops.kings == 0 || tops.other & tops.kings == 0 {
+#[inline(always)]
+fn material_limit<B: Board>(tops: &Tops) -> Option<(u16, Reason)> {
+    if !B::SPEC.material_draws || !both_have_kings(tops) {
         return None;
     }
     match against_lone_king(tops) {
-        Some((strong, _)) if strong.count_ones() <= 2 => {
-            return Some((SHORTEST_COUNT, Reason::TwoAgainstKing));
-        }
+        Some((strong, _)) if strong.count_ones() <= 2 => Some((SHORTEST_COUNT, Reason::TwoAgainstKing)),
         // The kings' 15th move is ply 29 if they moved first with this material, else ply 30.
         Some((strong, weak)) if (strong & tops.kings).count_ones() >= 3 => {
-            return Some((if weak == tops.own { 29 } else { 30 }, Reason::ThreeKings));
+            Some((if weak == tops.own { 29 } else { 30 }, Reason::ThreeKings))
         }
-        _ => {}
+        _ => unchanged_material_limit(tops),
     }
+}
+
+/// lidraughts gives 30 plies whoever moved first, and only to kings without men or to three pieces
+/// whose opponent holds the long diagonal.
+#[inline(always)]
+fn lidraughts_limit<B: Board>(tops: &Tops) -> Option<(u16, Reason)> {
+    match against_lone_king(tops) {
+        Some((strong, _)) if strong.count_ones() <= 2 => Some((SHORTEST_COUNT, Reason::TwoAgainstKing)),
+        Some((strong, _)) if strong & !tops.kings == 0 => Some((30, Reason::ThreeKings)),
+        Some(_) if holds_diagonal::<B>(tops) => Some((30, Reason::LongDiagonal)),
+        _ => unchanged_material_limit(tops).filter(|_| both_have_kings(tops)),
+    }
+}
+
+/// Article 7.2.6.
+#[inline(always)]
+fn unchanged_material_limit(tops: &Tops) -> Option<(u16, Reason)> {
     match tops.occupied().count_ones() {
         4..=5 => Some((60, Reason::UnchangedMaterial)),
         6..=7 => Some((120, Reason::UnchangedMaterial)),

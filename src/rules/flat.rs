@@ -2,8 +2,9 @@
 
 use std::marker::PhantomData;
 
-use super::board::mix;
-use super::{AnyBoard, Board, BoardMove, Color, Piece, Ruleset, Spec, Tops, Tower};
+use super::board::{Board, BoardMove, Tops, mix};
+use super::piece::{Color, Piece, Tower};
+use super::variant::Ruleset;
 
 /// The victims in the low 48 bits, then the start, the end and whether the move crowns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,20 +62,12 @@ impl<R> Flat<R> {
     }
 }
 
-impl<R: Ruleset> Board for Flat<R>
-where
-    Self: Into<AnyBoard>,
-{
+impl<R: Ruleset> Board for Flat<R> {
     type Move = FlatMove;
-    const SPEC: Spec = R::SPEC;
+    type Rules = R;
 
     fn empty(side: Color) -> Self {
         Flat::new(Tops::empty(side))
-    }
-
-    #[inline(always)]
-    fn from_tops(tops: Tops) -> Self {
-        Flat::new(tops)
     }
 
     #[inline(always)]

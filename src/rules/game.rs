@@ -1,171 +1,69 @@
 //! A game: positions in sequence, and how it ends.
 
-use std::cmp::Ordering;
-use std::fmt;
+use super::{Color, Lane, Move, Outcome, Position, Rules, Variant, movegen, with_board};
 
-use super::{Board, Color, DrawRules, Move, MoveCounts, Position, Variant, movegen, with_board};
+/// Positions are large, so only every so many plies one is kept to undo from.
+const PLIES_BETWEEN_MARKS: usize = 32;
 
-/// The rules that players may agree on, beside the variant.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// A move that is not legal where it was tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the move is not legal in this position")]
 #[non_exhaustive]
-pub struct Rules {
-    /// Which draws apply.
-    pub draws: DrawRules,
-    /// A side that is down to one piece, or one tower, has lost. Poddavki ignores this.
-    pub last_piece_loses: bool,
-}
-
-impl Rules {
-    /// The side that `last_piece_loses` has beaten: the side to move, if both are down to one.
-    #[inline(always)]
-    pub(crate) fn last_piece_loser<B: Board>(self, board: &B) -> Option<Color> {
-        if !self.last_piece_loses || B::SPEC.giveaway {
-            return None;
-        }
-        let tops = board.tops();
-        [tops.side, !tops.side].into_iter().find(|&side| tops.of(side).count_ones() <= 1)
-    }
-}
-
-/// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Reason {
-    /// The side to move has no move.
-    NoMove,
-    /// A side is down to one piece under [`Rules::last_piece_loses`].
-    LastPiece,
-    /// Article 7.2.3: a position stands for the third time.
-    Repetition,
-    /// Article 7.2.4: three or more kings have not taken a lone king in 15 moves.
-    ThreeKings,
-    /// Article 7.2.5: only kings have moved for 15 moves, or 50 in Laska.
-    KingMoves,
-    /// Article 7.2.6: the material of an ending has not changed for 30 or 60 moves.
-    UnchangedMaterial,
-    /// Article 7.2.7: a lone king has held the long diagonal against three pieces for 5 moves.
-    LongDiagonal,
-    /// Article 7.2.8: one or two pieces have faced a lone king for 5 moves.
-    TwoAgainstKing,
-    /// Both of Vigman's games are over.
-    BothGamesOver,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Reason::NoMove => "no move left",
-            Reason::LastPiece => "one piece left",
-            Reason::Repetition => "threefold repetition (7.2.3)",
-            Reason::ThreeKings => "three kings did not take a lone king (7.2.4)",
-            Reason::KingMoves => "king moves only (7.2.5)",
-            Reason::UnchangedMaterial => "unchanged material (7.2.6)",
-            Reason::LongDiagonal => "lone king on the long diagonal (7.2.7)",
-            Reason::TwoAgainstKing => "one or two pieces against a lone king (7.2.8)",
-            Reason::BothGamesOver => "both games are over",
-        })
-    }
-}
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outcome {
-    points: [u8; 2],
-    reason: Reason,
-}
-
-impl Outcome {
-    fn new(winner: Option<Color>, reason: Reason) -> Outcome {
-        let points = |side| winner.map_or(1, |winner| if winner == side { 2 } else { 0 });
-        Outcome { points: [points(Color::White), points(Color::Black)], reason }
-    }
-
-    /// Two for a win and one for a draw; in Vigman, the sum over both games.
-    pub fn points(&self, side: Color) -> u8 {
-        self.points[side as usize]
-    }
-
-    /// The side with more points, or `None` for a draw.
-    pub fn winner(&self) -> Option<Color> {
-        match self.points[0].cmp(&self.points[1]) {
-            Ordering::Greater => Some(Color::White),
-            Ordering::Equal => None,
-            Ordering::Less => Some(Color::Black),
-        }
-    }
-
-    /// The rule that ended the game.
-    pub fn reason(&self) -> Reason {
-        self.reason
-    }
-}
-
-/// What the draw rules remember about one board.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Lane {
-    /// The keys of the earlier positions that may come again, oldest first.
-    pub keys: Vec<u64>,
-    pub counts: MoveCounts,
-    pub outcome: Option<Outcome>,
-}
-
-impl Lane {
-    /// Plays a legal move and judges the position that it leads to.
-    pub fn play<B: Board>(&mut self, board: &B, mv: B::Move, rules: Rules) -> B {
-        let next = board.play(mv);
-        self.counts = self.counts.after(board, mv, &next);
-        self.keys.push(board.key());
-        // Towers lose no pieces, so there a position can come back even after captures.
-        if self.counts.king_plies == 0 && !B::SPEC.towers {
-            self.keys.clear();
-        }
-        self.outcome = self.judge(&next, rules);
-        next
-    }
-
-    fn judge<B: Board>(&self, board: &B, rules: Rules) -> Option<Outcome> {
-        if !movegen::has_move(board) {
-            let winner = if B::SPEC.giveaway { board.side() } else { !board.side() };
-            return Some(Outcome::new(Some(winner), Reason::NoMove));
-        }
-        if let Some(loser) = rules.last_piece_loser(board) {
-            return Some(Outcome::new(Some(!loser), Reason::LastPiece));
-        }
-        let key = board.key();
-        if self.keys.iter().filter(|&&earlier| earlier == key).count() >= 2 {
-            return Some(Outcome::new(None, Reason::Repetition));
-        }
-        self.counts.draw(board).filter(|_| rules.draws == DrawRules::Fmjd).map(|why| Outcome::new(None, why))
-    }
-}
+pub struct IllegalMove;
 
 /// A start position and the moves played from it.
 ///
 /// Sites count draws differently, so a game that is drawn by rule still takes moves. In Vigman a
 /// finished game's pieces leave the board instead.
+///
+/// ```
+/// # use shashki::{Game, Variant};
+/// let mut game = Game::from(Variant::Brazilian);
+/// let first = game.position().moves()[0];
+/// game.try_play(&first)?;
+/// assert!(game.try_play(&first).is_err());
+/// assert_eq!(game.undo(), Some(first));
+/// assert_eq!(game.position(), game.start());
+/// # Ok::<(), shashki::IllegalMove>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
-    start: Position,
+    /// The start, and the position after every [`PLIES_BETWEEN_MARKS`] plies.
+    marks: Vec<Position>,
     position: Position,
     rules: Rules,
     moves: Vec<Move>,
     lanes: [Lane; 2],
 }
 
+/// A game from this position, under the default rules.
+impl From<Position> for Game {
+    fn from(start: Position) -> Game {
+        Game::new(start, Rules::default())
+    }
+}
+
+/// A game from the variant's start position, under the default rules.
+impl From<Variant> for Game {
+    fn from(variant: Variant) -> Game {
+        Position::start(variant).into()
+    }
+}
+
 impl Game {
     /// A game with no moves yet, and all counts at zero.
     pub fn new(start: Position, rules: Rules) -> Game {
-        let mut game = Game { start, position: start, rules, moves: Vec::new(), lanes: Default::default() };
-        for (lane, any) in start.boards() {
-            game.lanes[lane].outcome = with_board!(any, board => game.lanes[lane].judge(board, rules));
-        }
+        let lane =
+            |any: &Option<_>| any.as_ref().map(|any| with_board!(any, board => Lane::new(board, rules)));
+        let lanes = start.boards.each_ref().map(|any| lane(any).unwrap_or_default());
+        let mut game = Game { marks: vec![start], position: start, rules, moves: Vec::new(), lanes };
         game.clear_finished_lanes();
         game
     }
 
     /// The position before the first move.
     pub fn start(&self) -> &Position {
-        &self.start
+        &self.marks[0]
     }
 
     /// The position after the last move.
@@ -178,16 +76,23 @@ impl Game {
         &self.moves
     }
 
-    pub(crate) fn variant(&self) -> Variant {
-        self.start.variant()
+    /// Which of the games this is.
+    pub fn variant(&self) -> Variant {
+        self.position.variant()
     }
 
-    pub(crate) fn rules(&self) -> Rules {
+    /// The rules that it is played under.
+    pub fn rules(&self) -> Rules {
         self.rules
     }
 
     pub(crate) fn lane(&self, lane: usize) -> &Lane {
         &self.lanes[lane]
+    }
+
+    /// Plays a move if it is legal here.
+    pub fn try_play(&mut self, mv: &Move) -> Result<(), IllegalMove> {
+        self.position.is_legal(mv).then(|| self.play(mv)).ok_or(IllegalMove)
     }
 
     /// Plays a move that is known to be legal here.
@@ -203,37 +108,60 @@ impl Game {
         self.position.advance(mv);
         self.moves.push(*mv);
         self.clear_finished_lanes();
+        if self.moves.len().is_multiple_of(PLIES_BETWEEN_MARKS) {
+            self.marks.push(self.position);
+        }
+    }
+
+    /// Takes back the last move, if there is one, and gives it. The cost does not grow with the game.
+    pub fn undo(&mut self) -> Option<Move> {
+        let mv = self.moves.pop()?;
+        mv.routes().for_each(|route| self.lanes[route.lane()].undo());
+        let mark = self.moves.len() / PLIES_BETWEEN_MARKS;
+        self.marks.truncate(mark + 1);
+        self.position = self.marks[mark];
+        self.moves[mark * PLIES_BETWEEN_MARKS..].iter().for_each(|mv| self.position.advance(mv));
+        self.clear_finished_lanes();
+        Some(mv)
     }
 
     /// The same game under other rules; in Vigman, as far as they let it go.
     pub(crate) fn under(&self, rules: Rules) -> Game {
-        let mut game = Game::new(self.start, rules);
-        for mv in &self.moves {
-            if !game.position.is_legal(mv) {
-                break;
-            }
-            game.play(mv);
-        }
+        let mut game = Game::new(*self.start(), rules);
+        let _ = self.moves.iter().try_for_each(|mv| game.try_play(mv));
         game
     }
 
     /// The result, if the rules end the game in the current position.
     pub fn outcome(&self) -> Option<Outcome> {
-        if self.variant().lanes() == 1 {
-            return self.lanes[0].outcome;
+        if !self.variant().is_doubled() {
+            return self.lanes[0].now.outcome;
         }
-        let sum = |side| self.lanes.iter().filter_map(|lane| lane.outcome).map(|end| end.points(side)).sum();
-        let over = self.position.boards().next().is_none();
-        over.then(|| Outcome {
-            points: [sum(Color::White), sum(Color::Black)],
-            reason: Reason::BothGamesOver,
-        })
+        (self.running_boards() == 0).then(|| Outcome::sum(self.board_outcomes().flatten()))
+    }
+
+    /// The result so far on each board: one, or Vigman's dark and light one.
+    pub(crate) fn board_outcomes(&self) -> impl Iterator<Item = Option<Outcome>> {
+        self.lanes.iter().take(self.variant().lanes()).map(|lane| lane.now.outcome)
+    }
+
+    /// The boards that are still in use, whose scores the search adds up. Only in Vigman is it not 1.
+    pub(crate) fn running_boards(&self) -> usize {
+        self.position.boards().count()
+    }
+
+    /// The points by which `side` leads on the boards that have left the game: 2 for one that it won.
+    /// The search's score leaves these out. Only in Vigman is it ever other than 0.
+    #[allow(dead_code)]
+    pub(crate) fn banked_lead(&self, side: Color) -> i32 {
+        let ended = self.board_outcomes().flatten().filter(|_| self.variant().is_doubled());
+        ended.map(|end| i32::from(end.points(side)) - i32::from(end.points(!side))).sum()
     }
 
     fn clear_finished_lanes(&mut self) {
-        if self.variant().lanes() == 2 {
+        if self.variant().is_doubled() {
             for (board, lane) in self.position.boards.iter_mut().zip(&self.lanes) {
-                board.take_if(|_| lane.outcome.is_some());
+                board.take_if(|_| lane.now.outcome.is_some());
             }
         }
     }

@@ -5,8 +5,9 @@
 //! step off the board lands on no square. A half turn of the board is `last - bit`.
 
 use std::fmt;
+use std::str::FromStr;
 
-use super::Color;
+use super::piece::Color;
 
 /// A square by file and rank, both counted from 0 at a1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,7 +21,23 @@ impl Square {
         Square { file, rank }
     }
 
-    pub(crate) const fn is_dark(self) -> bool {
+    /// The square on this file and rank, if any variant's board is large enough to have it.
+    pub const fn at(file: u8, rank: u8) -> Option<Square> {
+        if file < 10 && rank < 8 { Some(Square { file, rank }) } else { None }
+    }
+
+    /// 0 for the a-file.
+    pub const fn file(self) -> u8 {
+        self.file
+    }
+
+    /// 0 for White's first rank.
+    pub const fn rank(self) -> u8 {
+        self.rank
+    }
+
+    /// Whether the square has the colour of a1.
+    pub const fn is_dark(self) -> bool {
         (self.file ^ self.rank) & 1 == 0
     }
 
@@ -37,6 +54,21 @@ impl Square {
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.letters().into_iter().try_for_each(|letter| fmt::Write::write_char(f, letter))
+    }
+}
+
+/// A text that is not the name of a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a square is a letter from a to j and a digit from 1 to 8")]
+#[non_exhaustive]
+pub struct InvalidSquare;
+
+impl FromStr for Square {
+    type Err = InvalidSquare;
+
+    fn from_str(name: &str) -> Result<Square, InvalidSquare> {
+        let &[file, rank] = name.as_bytes() else { return Err(InvalidSquare) };
+        Square::at(file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'1')).ok_or(InvalidSquare)
     }
 }
 

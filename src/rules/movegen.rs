@@ -1,7 +1,10 @@
 //! The move generator, shared by every rule set.
 //!
-//! Moves are appended to a `Vec` that the caller keeps and reuses. So no position can overflow a
-//! list, and a search allocates only if it meets more moves than it reserved room for.
+//! Steps are held as sets of squares ([`Steps`]), which can be counted or asked for one move without
+//! listing them. Captures are appended to a `Vec` that the caller keeps and reuses, so no position
+//! can overflow a list.
+
+use std::hint::select_unpredictable;
 
 use super::captures::{self, Sink};
 use super::geometry::Direction;
@@ -14,7 +17,7 @@ fn empty_squares<B: Board>(tops: &Tops) -> u64 {
 
 /// The squares from which a piece of the side to move would jump a neighbour that lies `way`.
 #[inline(always)]
-pub(super) fn springboards<B: Board>(tops: &Tops, way: Direction) -> u64 {
+fn springboards<B: Board>(tops: &Tops, way: Direction) -> u64 {
     let back = way.reversed();
     back.step(tops.other & back.step(empty_squares::<B>(tops)))
 }
@@ -84,8 +87,21 @@ pub(crate) fn legal_moves<B: Board>(board: &B) -> Vec<B::Move> {
     moves
 }
 
+/// The number of legal moves. `scratch` is left as it was.
+#[inline(always)]
+pub(crate) fn count<B: Board>(board: &B, scratch: &mut Vec<B::Move>) -> usize {
+    match capturers::<B>(board.tops()) {
+        0 => Steps::of(board).len(),
+        pieces => {
+            let first = scratch.len();
+            generate_captures(board, pieces, scratch);
+            scratch.drain(first..).len()
+        }
+    }
+}
+
 /// Appends the captures by `pieces`, which come from [`capturers`].
-#[inline]
+#[inline(always)]
 pub(crate) fn generate_captures<B: Board>(board: &B, pieces: u64, moves: &mut Vec<B::Move>) {
     let mut sink = Distinct::<B> { first: moves.len(), most: 0, moves };
     for from in bits(pieces) {
@@ -95,28 +111,96 @@ pub(crate) fn generate_captures<B: Board>(board: &B, pieces: u64, moves: &mut Ve
 
 /// Visits the moves that are not captures; they are legal only if there is no capture.
 #[inline(always)]
-pub(crate) fn for_each_step<B: Board>(board: &B, mut visit: impl FnMut(B::Move)) {
-    let (geometry, tops) = (&B::SPEC.geometry, board.tops());
-    let empty = empty_squares::<B>(tops);
-    let last_rank = geometry.crowning_rank(tops.side);
-    for way in geometry.forward(tops.side) {
-        for to in bits(way.step(tops.own & !tops.kings) & empty) {
-            visit(B::Move::new(way.origin(to), to, last_rank >> to & 1 != 0, B::Move::NO_HAUL));
-        }
-    }
-    for from in bits(tops.own & tops.kings) {
-        let [a, b, c, d] = geometry.directions();
-        let reach = |way| king_reach::<B>(1 << from, empty, way);
-        for to in bits(reach(a) | reach(b) | reach(c) | reach(d)) {
-            visit(B::Move::new(from, to, false, B::Move::NO_HAUL));
-        }
-    }
+pub(crate) fn for_each_step<B: Board>(board: &B, visit: impl FnMut(B::Move)) {
+    Steps::of(board).for_each(visit);
 }
 
-/// Where `kings` can step going `way`. Kings block each other, so no square is reached twice.
-#[inline(always)]
-pub(crate) fn king_reach<B: Board>(kings: u64, empty: u64, way: Direction) -> u64 {
-    empty & if B::SPEC.flying_kings { way.slide(kings, empty) } else { way.step(kings) }
+/// The moves that are not captures; they are legal only if there is no capture.
+#[derive(Clone, Copy)]
+pub(crate) struct Steps<'a, B> {
+    board: &'a B,
+    /// Where the men can go, in each of their two directions.
+    targets: [u64; 2],
+}
+
+impl<'a, B: Board> Steps<'a, B> {
+    #[inline(always)]
+    pub fn of(board: &'a B) -> Self {
+        let tops = board.tops();
+        let (men, empty) = (tops.own & !tops.kings, empty_squares::<B>(tops));
+        let [left, right] = B::SPEC.geometry.forward(tops.side);
+        Steps { board, targets: [left.step(men) & empty, right.step(men) & empty] }
+    }
+
+    #[inline(always)]
+    fn kings(&self) -> u64 {
+        self.board.tops().own & self.board.tops().kings
+    }
+
+    /// Where any of `kings` can step going each way. Kings block each other, so in one direction no
+    /// square is reached twice.
+    #[inline(always)]
+    fn king_targets(&self, kings: u64) -> [u64; 4] {
+        let empty = empty_squares::<B>(self.board.tops());
+        let reach = |way: Direction| {
+            empty & if B::SPEC.flying_kings { way.slide(kings, empty) } else { way.step(kings) }
+        };
+        let [a, b, c, d] = B::SPEC.geometry.directions();
+        [reach(a), reach(b), reach(c), reach(d)]
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        let mut count = self.targets[0].count_ones() + self.targets[1].count_ones();
+        if self.kings() != 0 {
+            let [a, b, c, d] = self.king_targets(self.kings());
+            count += a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones();
+        }
+        count as usize
+    }
+
+    /// Whether there is a step between these two bits, which may be any below 64.
+    #[inline(always)]
+    pub fn contains(&self, from: u32, to: u32) -> bool {
+        let start = 1 << from;
+        let reached = if self.kings() & start != 0 {
+            let [a, b, c, d] = self.king_targets(start);
+            a | b | c | d
+        } else {
+            let [left, right] = B::SPEC.geometry.forward(self.board.side());
+            left.step(start) & self.targets[0] | right.step(start) & self.targets[1]
+        };
+        reached >> to & 1 != 0
+    }
+
+    /// The move of a step that there is.
+    #[inline(always)]
+    pub fn between(&self, from: u32, to: u32) -> B::Move {
+        let last_rank = B::SPEC.geometry.crowning_rank(self.board.side());
+        B::Move::new(from, to, (last_rank >> to) & !(self.kings() >> from) & 1 != 0, B::Move::NO_HAUL)
+    }
+
+    /// Visits the steps, always in the same order.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(B::Move)) {
+        let (geometry, side) = (&B::SPEC.geometry, self.board.side());
+        let ([left, right], last_rank) = (geometry.forward(side), geometry.crowning_rank(side));
+        // One loop over both directions has one end to mispredict, not two.
+        let mut targets = u128::from(self.targets[1]) << 64 | u128::from(self.targets[0]);
+        while targets != 0 {
+            let place = targets.trailing_zeros();
+            targets &= targets - 1;
+            let to = place % 64;
+            let from = select_unpredictable(place < 64, left.origin(to), right.origin(to));
+            visit(B::Move::new(from, to, last_rank >> to & 1 != 0, B::Move::NO_HAUL));
+        }
+        for from in bits(self.kings()) {
+            let [a, b, c, d] = self.king_targets(1 << from);
+            for to in bits(a | b | c | d) {
+                visit(B::Move::new(from, to, false, B::Move::NO_HAUL));
+            }
+        }
+    }
 }
 
 /// Keeps one move of each that share a result, and only the longest where the rules say so.

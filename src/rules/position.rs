@@ -1,6 +1,9 @@
 //! A position of any variant.
 
-use super::{AnyBoard, Board, Color, Move, Route, Square, Tower, Variant, movegen, with_board, with_variant};
+use super::{
+    AnyBoard, Board, Color, Move, Piece, Route, Square, Tower, Variant, bits, movegen, with_board,
+    with_variant,
+};
 
 /// Why pieces cannot stand as asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,8 +52,35 @@ impl Position {
     }
 
     /// The single-board position that `board` is.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn from_board<B: Board>(board: B) -> Position {
-        Position { variant: B::SPEC.variant, side: board.side(), boards: [Some(board.into()), None] }
+        let mut any: AnyBoard = with_variant!(B::SPEC.variant, Same => Same::empty(board.side()).into());
+        for bit in bits(board.tops().occupied()) {
+            with_board!(&mut any, same => same.put(bit, board.tower(bit)));
+        }
+        Position { variant: B::SPEC.variant, side: board.side(), boards: [Some(any), None] }
+    }
+
+    /// Sets up single pieces, refusing what the variant's rules do not allow. Towers need a FEN.
+    ///
+    /// ```
+    /// # use shashki::{Color, Piece, Position, Variant};
+    /// let king = Piece { color: Color::White, king: true };
+    /// let man = Piece { color: Color::Black, king: false };
+    /// let pieces = [("a1".parse()?, king), ("f6".parse()?, man)];
+    /// let position = Position::from_pieces(Variant::Russian, Color::White, pieces)?;
+    /// assert_eq!(position.to_string(), "W:WKa1:Bf6");
+    /// assert_eq!(position.piece_at("f6".parse()?), Some(man));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_pieces(
+        variant: Variant,
+        side: Color,
+        pieces: impl IntoIterator<Item = (Square, Piece)>,
+    ) -> Result<Position, SetupError> {
+        let towers: Vec<_> =
+            pieces.into_iter().map(|(square, piece)| (square, Tower::single(piece))).collect();
+        Position::from_towers(variant, side, &towers)
     }
 
     /// Sets up pieces, refusing what the variant's rules do not allow.
@@ -92,8 +122,18 @@ impl Position {
         self.boards.iter().enumerate().filter_map(|(lane, board)| Some((lane, board.as_ref()?)))
     }
 
-    /// What stands on any square of the whole board.
-    pub(crate) fn tower(&self, square: Square) -> Tower {
+    /// The only board of a game that has one.
+    pub(crate) fn single_board(&self) -> Option<&AnyBoard> {
+        self.boards[0].as_ref().filter(|_| !self.variant.is_doubled())
+    }
+
+    /// The piece on a square, or on top of the tower there.
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        self.tower(square).top()
+    }
+
+    /// All that stands on a square.
+    pub fn tower(&self, square: Square) -> Tower {
         let (geometry, lane) = (&self.variant.spec().geometry, usize::from(!square.is_dark()));
         match &self.boards[lane] {
             Some(any) if geometry.contains(square) => {
@@ -104,7 +144,7 @@ impl Position {
     }
 
     /// The occupied squares, rank by rank from a1.
-    pub(crate) fn towers(&self) -> impl Iterator<Item = (Square, Tower)> {
+    pub fn towers(&self) -> impl Iterator<Item = (Square, Tower)> {
         let geometry = &self.variant.spec().geometry;
         (0..geometry.ranks)
             .flat_map(|rank| (0..geometry.files).map(move |file| Square::new(file, rank)))
@@ -113,14 +153,15 @@ impl Position {
     }
 
     /// A hash of the pieces and the side to move.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn key(&self) -> u64 {
         let lane_key =
             |(lane, any): (usize, &AnyBoard)| with_board!(any, b => b.key()).rotate_left(lane as u32);
         self.boards().map(lane_key).fold(0, |key, other| key ^ other)
     }
 
-    /// Whether the side to move must capture, in either lane.
-    pub(crate) fn has_capture(&self) -> bool {
+    /// Whether the side to move must capture, in either of Vigman's games.
+    pub fn has_capture(&self) -> bool {
         self.boards().any(|(_, any)| with_board!(any, board => movegen::has_capture(board)))
     }
 
@@ -134,6 +175,16 @@ impl Position {
         if let Some(any) = &self.boards[lane] {
             with_board!(any, board => movegen::for_each_route(board, |route, _| visit(&route.in_lane(lane))));
         }
+    }
+
+    /// Every legal route: a list for each game that the variant has, even one that is over.
+    pub(crate) fn routes_by_game(&self) -> Vec<Vec<Route>> {
+        let routes = |lane| {
+            let mut routes = Vec::new();
+            self.for_each_route(lane, |route| routes.push(*route));
+            routes
+        };
+        (0..self.variant.lanes()).map(routes).collect()
     }
 
     /// One route for each legal move of a lane.
@@ -177,7 +228,7 @@ impl Position {
     }
 
     /// Whether `mv` is a legal move here.
-    pub(crate) fn is_legal(&self, mv: &Move) -> bool {
+    pub fn is_legal(&self, mv: &Move) -> bool {
         mv.lanes.iter().enumerate().all(|(lane, wanted)| match wanted {
             None => !self.lane_has_move(lane),
             Some(wanted) => {

@@ -7,7 +7,7 @@ const MAX_JUMPS: usize = 15;
 
 /// The way that one piece goes in one move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Route {
+pub struct Route {
     path: [Square; MAX_JUMPS + 1],
     victims: [Square; MAX_JUMPS],
     jumps: u8,
@@ -51,14 +51,17 @@ impl Route {
         &self.victims[..usize::from(self.jumps)]
     }
 
+    /// Where the piece stood.
     pub fn start(&self) -> Square {
         self.path[0]
     }
 
+    /// Where the piece comes to rest.
     pub fn end(&self) -> Square {
         self.path[usize::from(self.jumps.max(1))]
     }
 
+    /// Whether the piece jumps anything.
     pub fn is_capture(&self) -> bool {
         self.jumps > 0
     }
@@ -69,12 +72,12 @@ impl Route {
     }
 
     /// The lane that the route is in, when its squares are those of the whole board.
-    pub fn lane(&self) -> usize {
+    pub(crate) fn lane(&self) -> usize {
         usize::from(!self.start().is_dark())
     }
 
     /// Takes a route from a lane's own board to the whole board, or back.
-    pub fn in_lane(mut self, lane: usize) -> Route {
+    pub(crate) fn in_lane(mut self, lane: usize) -> Route {
         if lane != 0 {
             let (squares, jumps) = (self.path().len(), usize::from(self.jumps));
             for square in self.path[..squares].iter_mut().chain(&mut self.victims[..jumps]) {
@@ -96,8 +99,29 @@ pub struct Move {
 }
 
 impl Move {
-    /// The routes in the squares of the whole board, the dark game's first.
-    pub(crate) fn routes(&self) -> impl Iterator<Item = &Route> {
+    /// The move that consists of these routes, of which each is in another game.
+    pub(crate) fn of(routes: impl IntoIterator<Item = Route>) -> Move {
+        let mut lanes = [None; 2];
+        routes.into_iter().for_each(|route| lanes[route.lane()] = Some(route));
+        Move { lanes }
+    }
+
+    /// The way that the piece goes. Of a Vigman turn's two routes, this is the dark game's.
+    ///
+    /// ```
+    /// # use shashki::{Position, Variant};
+    /// let position = Position::from_fen(Variant::Russian, "W:Wc3:Bd4,f6")?;
+    /// let route = *position.moves()[0].route();
+    /// assert_eq!(route.path(), ["c3".parse()?, "e5".parse()?, "g7".parse()?]);
+    /// assert_eq!(route.victims(), ["d4".parse()?, "f6".parse()?]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn route(&self) -> &Route {
+        self.routes().next().expect("a move has a route")
+    }
+
+    /// Every route of the move: one, or in Vigman one for each game that still runs.
+    pub fn routes(&self) -> impl Iterator<Item = &Route> {
         self.lanes.iter().flatten()
     }
 

@@ -2,8 +2,9 @@
 
 use std::marker::PhantomData;
 
-use super::board::mix;
-use super::{AnyBoard, Board, BoardMove, Color, Piece, Ruleset, Spec, Tops, Tower, bits};
+use super::board::{Board, BoardMove, Tops, mix};
+use super::piece::{Color, Piece, Tower};
+use super::variant::Ruleset;
 
 /// The bits that an 8×8 board spans.
 const BITS: usize = 36;
@@ -90,22 +91,12 @@ fn tower_key(bit: u32, tower: Tower) -> u64 {
     mix(mix(tower.packed(), square), square)
 }
 
-impl<R: Ruleset> Board for Stacked<R>
-where
-    Self: Into<AnyBoard>,
-{
+impl<R: Ruleset> Board for Stacked<R> {
     type Move = StackedMove;
-    const SPEC: Spec = R::SPEC;
+    type Rules = R;
 
     fn empty(side: Color) -> Self {
         Stacked { tops: Tops::empty(side), key: 0, towers: [Tower::EMPTY; BITS], rules: PhantomData }
-    }
-
-    fn from_tops(tops: Tops) -> Self {
-        let mut board = Self::empty(tops.side);
-        bits(tops.occupied())
-            .for_each(|bit| board.put(bit, tops.piece(bit).map_or(Tower::EMPTY, Tower::single)));
-        board
     }
 
     #[inline(always)]
@@ -133,27 +124,11 @@ where
     #[inline(always)]
     fn play(&self, mv: StackedMove) -> Self {
         let mut next = *self;
-        next.advance(mv);
+        mv.for_each_victim(|victim, count| next.put(victim, self.tower(victim).without_top(count)));
+        next.put(mv.from.into(), Tower::EMPTY);
+        next.put(mv.to.into(), self.tower(mv.from.into()).crowned_if(mv.crowns).on(mv.pile));
+        next.tops = next.tops.passed();
         next
-    }
-
-    #[inline(always)]
-    fn advance(&mut self, mv: StackedMove) {
-        let mover = self.tower(mv.from.into());
-        mv.for_each_victim(|victim, count| self.put(victim, self.tower(victim).without_top(count)));
-        self.put(mv.from.into(), Tower::EMPTY);
-        self.put(mv.to.into(), mover.crowned_if(mv.crowns).on(mv.pile));
-        self.tops = self.tops.passed();
-    }
-
-    #[inline(always)]
-    fn tops_after(&self, mv: StackedMove) -> Tops {
-        let mut tops = self.tops;
-        mv.for_each_victim(|victim, count| tops.set(victim, self.tower(victim).without_top(count)));
-        let ends_as_king = (tops.kings >> mv.from & 1) | u64::from(mv.crowns);
-        tops.own ^= 1 << mv.from ^ 1 << mv.to;
-        tops.kings = tops.kings & !(1 << mv.from) | ends_as_king << mv.to;
-        tops.passed()
     }
 
     #[inline(always)]

@@ -2,7 +2,34 @@
 
 use std::time::Duration;
 
-use super::{Clock, Limits, Params};
+use super::limits::{Clock, Limits};
+use super::params::Params;
+use super::score::Score;
+
+/// How the iterations so far have gone.
+#[derive(Default)]
+pub(super) struct Trend {
+    /// The scores of the last three iterations, the latest first.
+    scores: [Option<Score>; 3],
+    /// The iterations for which the best move has stayed the same.
+    steady_for: u32,
+}
+
+impl Trend {
+    pub fn add(&mut self, score: Score, steady_for: u32) {
+        self.scores.rotate_right(1);
+        (self.scores[0], self.steady_for) = (Some(score), steady_for);
+    }
+
+    /// The per cent of the usual time that the move deserves: more while the best move is changing
+    /// or the score is falling. Scores swing with the parity of the depth, so like is compared with like.
+    fn interest(&self, params: &Params) -> u32 {
+        let fall =
+            self.scores[2].zip(self.scores[0]).map_or(0, |(before, now)| (before - now).clamp(-10, 40));
+        let doubt = params.time_doubt * (4 - self.steady_for.min(8) as i32) / 4;
+        ((100 + doubt) * (100 + params.time_fall * fall / 40) / 100).max(10) as u32
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Budget {
@@ -10,18 +37,20 @@ pub(super) struct Budget {
     target: Option<Duration>,
     /// The search is cut off here, even in an iteration.
     pub deadline: Option<Duration>,
+    params: Params,
 }
 
 impl Budget {
     pub fn new(limits: &Limits, params: &Params) -> Budget {
         let shares = limits.clock.map(|clock| shares(clock, limits.overhead, params));
         let deadline = shares.map(|(_, most)| most).into_iter().chain(limits.move_time).min();
-        Budget { target: shares.map(|(target, _)| target), deadline }
+        Budget { target: shares.map(|(target, _)| target), deadline, params: *params }
     }
 
     /// Whether to stop between iterations.
-    pub fn is_spent(&self, elapsed: Duration) -> bool {
-        self.target.is_some_and(|target| elapsed >= target)
+    pub fn is_spent(&self, elapsed: Duration, trend: &Trend) -> bool {
+        self.target
+            .is_some_and(|target| elapsed >= (target / 100).saturating_mul(trend.interest(&self.params)))
     }
 }
 

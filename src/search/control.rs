@@ -1,66 +1,107 @@
-//! The signals between a running search and the thread that started it.
+//! The signals between a running search and whoever started it.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
-pub(crate) struct Control {
-    started: Instant,
+/// What a search needs from its surroundings. The default suits any system with a clock and
+/// threads; WebAssembly has neither, and a page gives its own functions.
+#[derive(Clone, Copy, Debug)]
+pub struct Platform {
+    /// The time since any fixed moment.
+    pub clock: fn() -> Duration,
+    /// Called by the search every few thousand positions, so that a program without a second thread
+    /// can stop it.
+    pub poll: fn(&Control),
+}
+
+impl Default for Platform {
+    fn default() -> Platform {
+        Platform { clock: system_clock, poll: |_| {} }
+    }
+}
+
+/// In a browser, reading the system's clock would panic, so there time stands still.
+fn system_clock() -> Duration {
+    static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
+    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        return Duration::ZERO;
+    }
+    START.get_or_init(std::time::Instant::now).elapsed()
+}
+
+/// Stands for the start of our clock while the search is on the opponent's time.
+const PONDERING: u64 = u64::MAX;
+
+/// Stops a search from another thread, or from its progress callback. Make one for each search:
+/// its time limits run from that moment.
+#[derive(Debug)]
+pub struct Control {
+    platform: Platform,
+    started: Duration,
     stopped: AtomicBool,
-    /// When our clock began to run; `None` while the search is on the opponent's time.
-    clock_started: Mutex<Option<Instant>>,
-    changed: Condvar,
+    /// The microseconds after `started` at which our own clock began to run.
+    clock_started: AtomicU64,
+}
+
+impl Default for Control {
+    fn default() -> Control {
+        Control::new()
+    }
 }
 
 impl Control {
-    pub fn new(pondering: bool) -> Control {
-        let started = Instant::now();
-        let clock_started = Mutex::new((!pondering).then_some(started));
-        Control { started, stopped: AtomicBool::new(false), clock_started, changed: Condvar::new() }
+    /// A control for a search that starts now.
+    pub fn new() -> Control {
+        Control::on(Platform::default())
     }
 
-    fn clock(&self) -> MutexGuard<'_, Option<Instant>> {
-        self.clock_started.lock().unwrap_or_else(PoisonError::into_inner)
+    /// As [`Control::new`], with a clock of the caller's own.
+    pub fn on(platform: Platform) -> Control {
+        Control { platform, started: (platform.clock)(), stopped: false.into(), clock_started: 0.into() }
     }
 
+    /// Makes it a search on the opponent's time: no time limit applies until [`Control::ponder_hit`].
+    #[must_use]
+    pub fn pondering(self) -> Control {
+        Control { clock_started: PONDERING.into(), ..self }
+    }
+
+    /// Ends the search, which then returns its best move so far.
     pub fn stop(&self) {
-        let _waiters_are_asleep_or_will_see_it = self.clock();
         self.stopped.store(true, Relaxed);
-        self.changed.notify_all();
     }
 
     /// The opponent played the expected move, so our clock runs from now.
     pub fn ponder_hit(&self) {
-        self.clock().get_or_insert_with(Instant::now);
-        self.changed.notify_all();
+        let _ = self.clock_started.compare_exchange(
+            PONDERING,
+            self.elapsed().as_micros() as u64,
+            Relaxed,
+            Relaxed,
+        );
     }
 
-    pub fn stop_flag(&self) -> &AtomicBool {
-        &self.stopped
-    }
-
-    pub fn is_stopped(&self) -> bool {
+    pub(crate) fn is_stopped(&self) -> bool {
         self.stopped.load(Relaxed)
     }
 
-    pub fn is_pondering(&self) -> bool {
-        self.clock().is_none()
+    /// Gives the platform its chance to stop the search, and tells whether it is stopped.
+    pub(crate) fn poll(&self) -> bool {
+        (self.platform.poll)(self);
+        self.is_stopped()
     }
 
-    pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+    pub(crate) fn is_pondering(&self) -> bool {
+        self.clock_started.load(Relaxed) == PONDERING
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        (self.platform.clock)().saturating_sub(self.started)
     }
 
     /// The time used on our own clock, or `None` while pondering.
     pub(super) fn on_the_clock(&self) -> Option<Duration> {
-        self.clock().map(|since| since.elapsed())
-    }
-
-    /// Waits until the move may be given: after a stop, or unless `infinite` after a ponder hit.
-    pub fn wait_for_release(&self, infinite: bool) {
-        drop(
-            self.changed
-                .wait_while(self.clock(), |clock| !self.is_stopped() && (infinite || clock.is_none())),
-        );
+        let since = self.clock_started.load(Relaxed);
+        (since != PONDERING).then(|| self.elapsed().saturating_sub(Duration::from_micros(since)))
     }
 }

@@ -1,175 +1,254 @@
 //! Iterative deepening on every thread, and the decision to stop.
 //!
-//! Vigman's two boards are searched each on its own, an iteration of one and then of the other.
-//! So the harder board gets more of the time, and all threads work on both.
+//! The threads work as in Lazy SMP: all search the same position and share the hash table. Every
+//! other helper keeps a ply ahead of the rest, so that they differ, and the deepest iteration that
+//! any thread has finished gives the move.
+//!
+//! Vigman's two boards get an iteration each in turn. So the harder board gets more of the time.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::clock::Budget;
-use super::hash::HashView;
-use super::report::{self, Report};
-use super::root::{Progress, Root, RootSearch};
-use super::score::{COUNTED_WIN, WIN, win_in};
-use super::worker::Memory;
-use super::{Control, Limits, MAX_DEPTH, Setup};
-use crate::rules::{Game, with_board};
+use super::clock::Trend;
+use super::endgame;
+use super::job::Job;
+use super::limits::MAX_DEPTH;
+use super::memory::Memory;
+use super::report::Report;
+use super::root::{Assignment, Progress, Root, RootSearch};
+use super::score::{COUNTED_WIN, Score, WIN, win_in};
+use super::turns::{self, BoardLine, Part};
+use crate::eval::Kernel;
+use crate::rules::{Board, movegen, with_board};
+use crate::support::cpu::with_cpu;
 
-/// The first iteration is finished whatever the limits say, so that the move is not a blind one,
-/// unless it takes more nodes than this.
-const FIRST_ITERATION_NODES: u64 = 4096;
 /// A forced move is searched just enough to give it a score and a move to ponder on.
 const FORCED_MOVE_DEPTH: u32 = 4;
 
 type Roots<'a> = Vec<Box<dyn RootSearch + 'a>>;
+type Listener<'a> = Option<&'a mut dyn FnMut(&Report)>;
 
-/// What the threads of one search share.
-pub(super) struct Job<'a> {
-    pub setup: &'a Setup,
-    pub game: &'a Game,
-    pub limits: &'a Limits,
-    pub hash: HashView<'a>,
-    control: &'a Control,
-    budget: Budget,
-    counters: Counters,
+/// The calling thread, which leads, and its helpers.
+pub(super) struct Crew {
+    leader: Memory,
+    #[cfg(feature = "threads")]
+    helpers: Option<(rayon::ThreadPool, Vec<Memory>)>,
 }
 
-/// On a cache line of their own, away from what the threads only read.
-#[derive(Default)]
-#[repr(align(128))]
-struct Counters {
-    nodes: AtomicU64,
-    table_hits: AtomicU64,
-    has_move: AtomicBool,
-    finished: AtomicBool,
-}
-
-impl<'a> Job<'a> {
-    pub fn new(
-        setup: &'a Setup,
-        game: &'a Game,
-        limits: &'a Limits,
-        hash: HashView<'a>,
-        control: &'a Control,
-    ) -> Self {
-        let budget = Budget::new(limits, &setup.params);
-        Job { setup, game, limits, hash, control, budget, counters: Counters::default() }
+impl Crew {
+    pub fn alone() -> Crew {
+        Crew {
+            leader: Memory::default(),
+            #[cfg(feature = "threads")]
+            helpers: None,
+        }
     }
 
-    pub fn run(&self, memories: &mut [Memory], listener: &mut Option<&mut dyn FnMut(&Report)>) -> Report {
-        match memories {
-            [] => Report::default(),
-            [main] => self.lead(main, listener),
-            [main, helpers @ ..] => rayon::in_place_scope(|scope| {
-                for (number, memory) in helpers.iter_mut().enumerate() {
-                    scope.spawn(move |_| self.help(memory, number));
+    /// Gives nothing, and changes nothing, if the threads cannot be had.
+    pub fn resize(&mut self, threads: usize) -> Option<()> {
+        #[cfg(feature = "threads")]
+        if threads <= 1 {
+            self.helpers = None;
+        } else if self.helpers.as_ref().is_none_or(|(_, memories)| memories.len() != threads - 1) {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build().ok()?;
+            self.helpers = Some((pool, (1..threads).map(|_| Memory::default()).collect()));
+        }
+        (cfg!(feature = "threads") || threads <= 1).then_some(())
+    }
+
+    pub fn clear(&mut self) {
+        self.leader.clear();
+        #[cfg(feature = "threads")]
+        self.helpers.iter_mut().flat_map(|(_, memories)| memories).for_each(Memory::clear);
+    }
+
+    pub fn run(&mut self, job: &Job, listener: Listener) -> Report {
+        let Some(deepening) = Deepening::new(job) else { return Report::default() };
+        #[cfg(feature = "threads")]
+        if let Some((pool, memories)) = &mut self.helpers {
+            let deepening = &deepening;
+            return pool.in_place_scope(|scope| {
+                for (number, memory) in memories.iter_mut().enumerate() {
+                    scope.spawn(move |_| deepening.help(memory, number.is_multiple_of(2)));
                 }
-                let report = self.lead(main, listener);
-                self.counters.finished.store(true, Relaxed);
-                report
-            }),
+                deepening.lead(&mut self.leader, listener)
+            });
         }
+        deepening.lead(&mut self.leader, listener)
+    }
+}
+
+/// The deepest iteration that has been finished.
+#[derive(Default)]
+struct Deepest {
+    depth: u32,
+    /// For each board, if it was a helper's.
+    lines: Option<Vec<Vec<BoardLine>>>,
+}
+
+struct Deepening<'a> {
+    job: &'a Job<'a>,
+    parts: Vec<Part<'a>>,
+    assignments: Vec<Assignment<'a>>,
+    deepest: Mutex<Deepest>,
+}
+
+/// Stops the helpers however the leader ends, since a listener may panic.
+struct Dismissal<'a>(&'a Job<'a>);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.counters.finished.store(true, Relaxed);
+    }
+}
+
+fn assign<'a, B: Board>(job: &Job, part: &Part<'a>, board: &B, lines: usize) -> Assignment<'a> {
+    let only: Vec<_> =
+        part.routes_in(&job.limits.only).map(|route| movegen::move_of(board, &route)).collect();
+    let legal = movegen::legal_moves(board);
+    let places = (0..legal.len()).filter(|&place| only.is_empty() || only.contains(&legal[place])).collect();
+    Assignment {
+        game: part.history,
+        places,
+        lines,
+        tables: endgame::consult(job, board, part.history, lines),
+    }
+}
+
+impl<'a> Deepening<'a> {
+    /// Nothing if there is no move.
+    fn new(job: &'a Job<'a>) -> Option<Self> {
+        let parts = turns::parts(job.game);
+        let lines = turns::lines_per_board(&parts, &job.limits.only, job.setup);
+        let assignments = parts
+            .iter()
+            .map(|part| with_board!(part.board, board => assign(job, part, board, lines)))
+            .collect();
+        (!parts.is_empty()).then(|| Deepening { job, parts, assignments, deepest: Mutex::default() })
     }
 
-    /// Vigman's turns can be restricted in ways that its boards cannot, so every move needs a score.
-    pub fn lines_per_lane(&self) -> usize {
-        let restricted_pairs = self.game.variant().lanes() > 1 && !self.limits.only.is_empty();
-        if restricted_pairs { usize::MAX } else { self.setup.lines }
-    }
-
-    pub fn is_late(&self) -> bool {
-        let is_past = |deadline| self.control.on_the_clock().is_some_and(|used| used >= deadline);
-        self.budget.deadline.is_some_and(is_past)
-    }
-
-    /// Adds a thread's counts, and gives the nodes that it may still search: none, to stop it.
-    pub fn account(&self, nodes: u64, table_hits: u64, is_main: bool) -> u64 {
-        let counters = &self.counters;
-        let total = counters.nodes.fetch_add(nodes, Relaxed) + nodes;
-        counters.table_hits.fetch_add(table_hits, Relaxed);
-        if is_main && !counters.has_move.load(Relaxed) && total < FIRST_ITERATION_NODES {
-            return FIRST_ITERATION_NODES - total;
-        }
-        if self.control.is_stopped() || counters.finished.load(Relaxed) || is_main && self.is_late() {
-            return 0;
-        }
-        self.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total))
+    fn deepest(&self) -> MutexGuard<'_, Deepest> {
+        self.deepest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn roots<'b>(&'b self, memory: &'b mut Memory, is_main: bool) -> Roots<'b> {
-        let position = self.game.position();
-        let playable = position.boards().filter(|&(lane, _)| position.lane_has_move(lane));
-        let root = |((lane, any), memory): ((usize, &_), &'b mut Box<_>)| -> Box<dyn RootSearch + 'b> {
-            with_board!(any, board => Box::new(Root::new(self, lane, board, memory, is_main)))
+        let job = self.job;
+        let memories = memory.boards(self.parts.len(), &job.setup.network);
+        let root = |((part, assignment), memory): ((&Part, _), _)| -> Box<dyn RootSearch + 'b> {
+            with_board!(part.board, board => with_cpu!(job.setup.kernel != Kernel::Portable, cpu => {
+                Box::new(Root::new(job, cpu, board, assignment, memory, is_main))
+            }))
         };
-        playable.zip(&mut memory.lanes).map(root).collect()
+        self.parts.iter().zip(&self.assignments).zip(memories).map(root).collect()
     }
 
     fn last_depth(&self) -> u32 {
+        let limits = self.job.limits;
         // A move may be forced, and so free, or reduced; four plies a move leaves room for both.
-        let for_mate = self.limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(8));
-        self.limits.depth.or(for_mate).unwrap_or(MAX_DEPTH).clamp(1, self.setup.skill.max_depth())
+        let for_mate = limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(8));
+        limits.depth.or(for_mate).unwrap_or(MAX_DEPTH).clamp(1, self.job.setup.skill.max_depth())
     }
 
-    /// Helpers fill the hash table. Every other one runs a ply ahead, so that they differ.
-    fn help(&self, memory: &mut Memory, number: usize) {
-        let mut roots = self.roots(memory, false);
-        for depth in 1 + u32::from(number.is_multiple_of(2))..=self.last_depth() {
+    /// A helper never repeats a depth that another thread has finished.
+    #[cfg(feature = "threads")]
+    fn help(&self, memory: &mut Memory, runs_ahead: bool) {
+        // Where the tables have ranked the root, there is little to search and their lines are costly.
+        let reports = self.assignments.iter().all(|assignment| assignment.tables.advice.is_empty());
+        let (mut roots, mut depth) = (self.roots(memory, false), 0);
+        while depth < self.last_depth() {
+            let deepest = self.deepest();
+            let lead = u32::from(runs_ahead && deepest.lines.is_none());
+            depth = (depth.max(deepest.depth + lead) + 1).min(self.last_depth());
+            drop(deepest);
             if !roots.iter_mut().all(|root| root.iterate(depth)) {
                 break;
             }
+            let mut deepest = self.deepest();
+            if reports && depth > deepest.depth {
+                *deepest =
+                    Deepest { depth, lines: Some(roots.iter_mut().map(|root| root.lines()).collect()) };
+            }
         }
     }
 
-    fn lead(&self, memory: &mut Memory, listener: &mut Option<&mut dyn FnMut(&Report)>) -> Report {
+    fn lead(&self, memory: &mut Memory, mut listener: Listener) -> Report {
+        let dismissal = Dismissal(self.job);
         let mut roots = self.roots(memory, true);
-        if roots.is_empty() {
-            return Report::default();
-        }
-        let mut depth = 0;
+        let (mut depth, mut trend, mut told) = (0, Trend::default(), Report::default());
         while roots.iter_mut().all(|root| root.iterate(depth + 1)) {
             depth += 1;
-            self.counters.has_move.store(true, Relaxed);
-            if depth >= self.last_depth() || self.is_enough(&roots, depth) {
+            self.job.counters.has_move.store(true, Relaxed);
+            self.note_finished(depth);
+            let boards: Vec<Progress> = roots.iter().map(|root| root.progress()).collect();
+            let steady_for = boards.iter().map(|board| board.steady_for).min().unwrap_or(0);
+            trend.add(boards.iter().map(|board| board.score).sum(), steady_for);
+            if depth >= self.last_depth() || self.is_enough(&boards, depth, &trend) {
                 break;
             }
-            if let Some(listener) = listener {
-                listener(&self.report(&roots, depth, true));
+            if let Some(listener) = &mut listener {
+                let report = self.report(&mut roots, None, depth, true);
+                // A solved position deepens at no cost, and would flood the listener with one line.
+                if report.lines != told.lines || report.lines.iter().any(|line| line.result.is_none()) {
+                    listener(&report);
+                    told = report;
+                }
             }
         }
-        self.report(&roots, depth.max(1), listener.is_some())
+        drop(dismissal);
+        let Deepest { depth: deepest, lines } = std::mem::take(&mut *self.deepest());
+        self.report(&mut roots, lines, deepest.max(depth).max(1), listener.is_some())
     }
 
-    fn is_enough(&self, roots: &Roots, depth: u32) -> bool {
-        let lanes: Vec<Progress> = roots.iter().map(|root| root.progress()).collect();
+    fn note_finished(&self, depth: u32) {
+        let mut deepest = self.deepest();
+        if depth >= deepest.depth {
+            *deepest = Deepest { depth, lines: None };
+        }
+    }
+
+    fn is_enough(&self, boards: &[Progress], depth: u32, trend: &Trend) -> bool {
+        let (job, limits) = (self.job, self.job.limits);
         let wins_within =
-            |moves: u32| lanes.iter().all(|lane| lane.score >= win_in(2 * moves.min(500) as usize));
-        if self.limits.mate.is_some_and(wins_within)
-            || self.limits.soft_nodes.is_some_and(|nodes| self.counters.nodes.load(Relaxed) >= nodes)
-            || self.account(0, 0, true) == 0
+            |moves: u32| boards.iter().all(|board| board.score >= win_in(2 * moves.min(500) as usize));
+        if limits.mate.is_some_and(wins_within)
+            || limits.soft_nodes.is_some_and(|nodes| job.counters.nodes.load(Relaxed) >= nodes)
+            || job.account(0, 0, true) == 0
         {
             return true;
         }
-        if self.limits.clock.is_none() || self.control.is_pondering() {
-            return false;
-        }
-        let is_settled = |lane: &Progress| {
-            let proven = lane.score.abs() >= COUNTED_WIN && depth as i32 >= 2 * (WIN - lane.score.abs());
-            proven || lane.moves == 1 && depth >= FORCED_MOVE_DEPTH
+        let is_playing = limits.clock.is_some() && !job.control.is_pondering();
+        // Reductions can hide a quicker end until the depth is well past it. Analysis has the time to look.
+        let is_proven = |score: Score| {
+            let needed = if is_playing { 2 * (WIN - score.abs()) } else { 3 * (WIN - score.abs()) + 8 };
+            score.abs() >= COUNTED_WIN && depth as i32 >= needed
         };
-        lanes.iter().all(is_settled) || self.budget.is_spent(self.control.elapsed())
+        let is_settled = |board: &Progress| {
+            let is_forced = board.is_known || is_playing && board.moves == 1;
+            is_proven(board.least_decided) || is_forced && depth >= FORCED_MOVE_DEPTH
+        };
+        // A depth that was asked for is reached, as scripts look for it.
+        (is_playing || limits.depth.is_none()) && boards.iter().all(is_settled)
+            || is_playing && job.budget.is_spent(job.control.elapsed(), trend)
     }
 
     /// Sampling the hash table takes as long as a self-play move, so only a report that is `heard` does.
-    fn report(&self, roots: &Roots, depth: u32, heard: bool) -> Report {
-        let lanes: Vec<_> = roots.iter().map(|root| root.lines()).collect();
+    fn report(
+        &self,
+        roots: &mut Roots,
+        found: Option<Vec<Vec<BoardLine>>>,
+        depth: u32,
+        heard: bool,
+    ) -> Report {
+        let job = self.job;
+        let found = found.unwrap_or_else(|| roots.iter_mut().map(|root| root.lines()).collect());
         Report {
             depth,
             deepest: roots.iter().map(|root| root.progress().deepest as u32).fold(depth, u32::max),
-            nodes: self.counters.nodes.load(Relaxed),
-            table_hits: self.counters.table_hits.load(Relaxed),
-            hash_full: if heard { self.hash.per_mille_full() } else { 0 },
-            elapsed: self.control.elapsed(),
-            lines: report::combine(&lanes, self.game, &self.limits.only, self.setup),
+            nodes: job.counters.nodes.load(Relaxed),
+            table_hits: job.counters.table_hits.load(Relaxed),
+            hash_full: if heard { job.hash.per_mille_full() } else { 0 },
+            elapsed: job.control.elapsed(),
+            lines: turns::combine(&self.parts, &found, job.game, &job.limits.only, job.setup),
         }
     }
 }

@@ -5,6 +5,8 @@
 use crate::rules::Variant;
 
 /// A constant's name, its range, and the step by which tuning first varies it (0: not tuned).
+#[cfg(any(feature = "cli", feature = "tune"))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Knob {
     pub name: &'static str,
     pub min: i32,
@@ -21,9 +23,11 @@ macro_rules! params {
 
         impl Params {
             const RUSSIAN: Params = Params { $($name: $value,)* };
+            #[cfg(any(feature = "cli", feature = "tune"))]
             pub const KNOBS: &[Knob] = &[$(Knob { name: stringify!($name), min: $min, max: $max, step: $step },)*];
 
             /// The values, in the order of [`Params::KNOBS`].
+            #[cfg(any(feature = "cli", feature = "tune"))]
             pub fn values_mut(&mut self) -> Vec<&mut i32> {
                 vec![$(&mut self.$name,)*]
             }
@@ -52,6 +56,10 @@ params! {
     single_reply = 1, 0..=1, step 0;
     /// The number of moves that the clock is shared among.
     moves_ahead = 12, 4..=60, step 0;
+    /// The per cent more time for a best move that has just changed, and less for one that has long stayed.
+    time_doubt = 0, 0..=90, step 0;
+    /// The per cent more time when the score has fallen by 40 or more.
+    time_fall = 0, 0..=300, step 0;
 }
 
 impl Params {
@@ -66,6 +74,7 @@ impl Params {
     }
 
     /// Applies a list such as `aspiration=30,static_base=50`.
+    #[cfg(any(feature = "cli", feature = "tune"))]
     pub fn with_changes(mut self, list: &str) -> Result<Params, String> {
         for change in list.split([',', ' ']).filter(|change| !change.is_empty()) {
             let (name, value) = change.split_once('=').unwrap_or((change, ""));

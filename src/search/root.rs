@@ -1,29 +1,40 @@
-//! One iteration over the root moves of one board, with aspiration windows and several lines.
+//! One iteration over the root moves of one board, with aspiration windows and several lines (MultiPV).
 
-use std::cell::OnceCell;
 use std::cmp::Reverse;
 
-use super::MAX_PLY;
-use super::deepen::Job;
-use super::report::LaneLine;
-use super::score::{INFINITE, Score, is_certain};
-use super::tree::Query;
-use super::worker::{LaneMemory, Node, Worker};
-use crate::rules::{Board, BoardMove, Route, movegen};
+use super::endgame::{self, Advice, Consultation};
+use super::job::Job;
+use super::memory::BoardMemory;
+use super::node::{Node, Query};
+use super::path::TIE_BREAK_RANGE;
+use super::score::{CERTAIN_WIN, DRAW, INFINITE, Score, is_certain};
+use super::turns::BoardLine;
+use super::worker::Worker;
+use crate::rules::{Board, Lane, movegen};
+use crate::support::cpu::Cpu;
+use crate::tables::Wdl;
 
 /// Shallower scores swing too much for a narrow window.
 const FIRST_ASPIRATION_DEPTH: i32 = 4;
 
-pub(super) struct RootMove<B: Board> {
-    pub mv: B::Move,
-    /// The tables' order: a move of a higher rank is better whatever the search says.
-    pub rank: i32,
-    /// The tables' score, which is reported in place of the search's.
-    pub known: Option<Score>,
+/// What every thread is told of one board.
+pub(super) struct Assignment<'a> {
+    pub game: &'a Lane,
+    /// The places, in the generator's order, of the moves to search.
+    pub places: Vec<usize>,
+    pub lines: usize,
+    pub tables: Consultation,
+}
+
+#[derive(Clone)]
+struct RootMove<M> {
+    advice: Advice,
     /// The latest score that was exact or a lower bound.
     score: Score,
-    /// The replies, as places in the generator's order.
-    replies: Vec<u32>,
+    /// The move and the replies that are expected.
+    line: Vec<M>,
+    /// Whether `line` has been asked of the tables, whose answer then stays.
+    has_table_line: bool,
 }
 
 /// The search of one board, with its type hidden from the code that deepens it.
@@ -31,47 +42,64 @@ pub(super) trait RootSearch {
     /// Searches one more iteration, and tells whether it finished.
     fn iterate(&mut self, depth: u32) -> bool;
     /// The best lines, best first.
-    fn lines(&self) -> Vec<LaneLine>;
+    fn lines(&mut self) -> Vec<BoardLine>;
     fn progress(&self) -> Progress;
 }
 
 pub(super) struct Progress {
+    /// The score of the line that is furthest from being decided.
+    pub least_decided: Score,
     pub score: Score,
+    /// Whether the tables have fixed every line, so that no search can change them.
+    pub is_known: bool,
     pub moves: usize,
     pub deepest: usize,
+    /// The iterations for which the best move has stayed the same.
+    pub steady_for: u32,
 }
 
-pub(super) struct Root<'a, B: Board> {
-    worker: Worker<'a, B>,
+pub(super) struct Root<'a, B: Board, C> {
+    worker: Worker<'a, B, C>,
     node: Node<B>,
-    moves: Vec<RootMove<B>>,
-    lane: usize,
-    lines: usize,
-    /// The best move's line by the tables, worked out when it is first reported.
-    table_line: OnceCell<Option<Vec<Route>>>,
+    game: &'a Lane,
+    moves: Vec<RootMove<B::Move>>,
+    /// The best moves that may be believed: an iteration that is cut off has not compared them all.
+    settled: Vec<RootMove<B::Move>>,
+    steady_for: u32,
 }
 
-impl<'a, B: Board> Root<'a, B> {
-    /// The board must have a move.
-    pub fn new(job: &'a Job<'a>, lane: usize, board: &B, memory: &'a mut LaneMemory, is_main: bool) -> Self {
-        let history = job.game.lane(lane);
-        let node = Node { board: *board, key: board.key(), counts: history.counts, ply: 0 };
-        let mut worker = Worker::new(job, history, memory, is_main);
-        worker.record_key(&node);
-        let routes = job.limits.only.iter().filter_map(|mv| mv.lanes[lane]);
-        let only: Vec<_> = routes.map(|route| movegen::move_of(board, &route.in_lane(lane))).collect();
-        let mut moves: Vec<_> = movegen::legal_moves(board)
-            .into_iter()
-            .filter(|mv| only.is_empty() || only.contains(mv))
-            .map(|mv| RootMove { mv, rank: 0, known: None, score: 0, replies: Vec::with_capacity(MAX_PLY) })
-            .collect();
-        worker.consult_tables_at_root(&node, history, &mut moves);
-        moves.sort_by_key(|root_move| Reverse(root_move.rank));
-        let lines = job.lines_per_lane().min(moves.len());
-        Root { worker, node, moves, lane, lines, table_line: OnceCell::new() }
+impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
+    /// The assignment must have a move.
+    pub fn new(
+        job: &'a Job<'a>,
+        cpu: C,
+        board: &B,
+        assignment: &Assignment<'a>,
+        memory: &'a mut BoardMemory,
+        is_main: bool,
+    ) -> Self {
+        let Assignment { game, places, lines, tables } = assignment;
+        let legal = movegen::legal_moves(board);
+        let root_move = |&place: &usize| RootMove {
+            advice: tables.advice.get(place).copied().unwrap_or_default(),
+            score: DRAW,
+            line: vec![legal[place]],
+            has_table_line: false,
+        };
+        let mut moves: Vec<_> = places.iter().map(root_move).collect();
+        moves.sort_by_key(|root_move| root_move.advice.rank);
+        Root {
+            worker: Worker::new(job, cpu, game, memory, tables.table_pieces, is_main),
+            node: Node { board: *board, key: board.key(), counts: game.now.counts, ply: 0 },
+            game,
+            settled: moves[..moves.len().min(*lines)].to_vec(),
+            moves,
+            steady_for: 0,
+        }
     }
 
-    /// Finds the best of the moves from `line` on, and puts it there.
+    /// Finds the best of the moves from `line` on, and puts it there. It starts with a narrow window
+    /// round the last score (an aspiration window), and widens the side on which that fails.
     fn search_line(&mut self, line: usize, depth: i32) {
         let expected = self.moves[line].score;
         let narrow = depth >= FIRST_ASPIRATION_DEPTH && !is_certain(expected);
@@ -94,25 +122,22 @@ impl<'a, B: Board> Root<'a, B> {
     }
 
     fn search_window(&mut self, line: usize, mut query: Query) -> Score {
-        let peers = self.moves[line..].iter().take_while(|other| other.rank == self.moves[line].rank).count();
+        let rank = self.moves[line].advice.rank;
+        let peers = self.moves[line..].iter().take_while(|other| other.advice.rank == rank).count();
         let mut best = -INFINITE;
         for place in line..line + peers {
-            let mv = self.moves[place].mv;
+            let mv = self.moves[place].line[0];
             let child = self.node.child(mv);
-            let reduction =
-                if mv.is_capture() { 0 } else { self.worker.reduction(query, place - line, &child) };
+            let reduction = self.worker.reduction(query, place - line, mv, &child);
             let child_query = Query { depth: query.depth - 1, ..query };
+            self.worker.clear_line(1);
             let score = self.worker.search_child(&child, child_query, place == line, reduction);
             if self.worker.aborted {
                 break;
             }
             best = best.max(score);
             if score > query.alpha {
-                let root_move = &mut self.moves[place];
-                root_move.score = score;
-                root_move.replies.clear();
-                root_move.replies.extend_from_slice(self.worker.memory.line(1));
-                self.moves[line..=place].rotate_right(1);
+                self.promote(place, line, score);
                 if score >= query.beta {
                     break;
                 }
@@ -122,55 +147,116 @@ impl<'a, B: Board> Root<'a, B> {
         best
     }
 
-    fn lane_line(&self, root_move: &RootMove<B>) -> LaneLine {
-        let mut board = self.node.board;
-        let mut routes = Vec::with_capacity(1 + root_move.replies.len());
-        let (mut next, mut replies) = (Some(root_move.mv), root_move.replies.iter());
-        while let Some(mv) = next {
-            routes.push(movegen::route_of(&board, mv).in_lane(self.lane));
-            board = board.play(mv);
-            next =
-                replies.next().and_then(|&index| movegen::legal_moves(&board).get(index as usize).copied());
+    fn promote(&mut self, place: usize, line: usize, score: Score) {
+        let root_move = &mut self.moves[place];
+        root_move.score = score;
+        root_move.line.truncate(1);
+        root_move.line.extend(self.worker.lines[1].iter().rev());
+        self.moves[line..=place].rotate_right(1);
+    }
+
+    /// Takes from an iteration that was cut off only what it has proved. The moves that it has not
+    /// reached may all be better than its leader, so it can prove no loss.
+    fn salvage(&mut self) {
+        if let [settled] = &mut self.settled[..]
+            && self.moves[0].score > -CERTAIN_WIN
+            && (self.moves[0].score >= settled.score || !is_certain(settled.score))
+        {
+            settled.clone_from(&self.moves[0]);
         }
-        LaneLine { score: root_move.known.unwrap_or(root_move.score), routes }
+    }
+
+    fn settle(&mut self) {
+        let is_steady = self.settled[0].line[0] == self.moves[0].line[0];
+        self.steady_for = if is_steady { self.steady_for + 1 } else { 0 };
+        for (settled, found) in self.settled.iter_mut().zip(&self.moves) {
+            if !settled.has_table_line || settled.line[0] != found.line[0] {
+                (settled.advice, settled.score, settled.has_table_line) = (found.advice, found.score, false);
+                settled.line.clone_from(&found.line);
+            }
+        }
+    }
+
+    /// The score to report, and the result if it is certain.
+    fn verdict(&self, root_move: &RootMove<B::Move>) -> (Score, Option<Wdl>) {
+        match (root_move.advice.value, root_move.score) {
+            (Some(value), _) => {
+                let score = endgame::score_of(value, self.worker.job.setup);
+                (score, (value.wdl() == value.leaning()).then(|| value.wdl()))
+            }
+            (None, score) if is_certain(score) => (score, Some(if score > 0 { Wdl::Win } else { Wdl::Loss })),
+            (None, score) if score.abs() <= TIE_BREAK_RANGE && self.meets_count(&root_move.line) => {
+                (DRAW, None)
+            }
+            (None, score) => (score, None),
+        }
+    }
+
+    /// Whether a move count draws the game along a line, so that its score only breaks a tie.
+    fn meets_count(&self, line: &[B::Move]) -> bool {
+        let (mut node, draws) = (self.node, self.worker.path.rules.draws);
+        line.iter().any(|&mv| {
+            node = node.child(mv);
+            node.counts.draw(&node.board, draws).is_some()
+        })
+    }
+
+    fn board_line(&self, root_move: &RootMove<B::Move>) -> BoardLine {
+        let mut board = self.node.board;
+        let route = |&mv| {
+            let next = board.play(mv);
+            movegen::route_of(&std::mem::replace(&mut board, next), mv)
+        };
+        let (score, result) = self.verdict(root_move);
+        BoardLine { score, result, routes: root_move.line.iter().map(route).collect() }
     }
 }
 
-impl<B: Board> RootSearch for Root<'_, B> {
+fn is_decided<M>(root_move: &RootMove<M>) -> bool {
+    root_move.advice.value.is_some_and(|value| value.leaning() != Wdl::Draw)
+}
+
+impl<B: Board, C: Cpu> RootSearch for Root<'_, B, C> {
     fn iterate(&mut self, depth: u32) -> bool {
         self.worker.deepest = 0;
-        for line in 0..self.lines {
+        for line in 0..self.settled.len() {
             self.search_line(line, depth as i32);
             if self.worker.aborted {
-                break;
+                self.salvage();
+                self.worker.poll();
+                return false;
             }
-            self.moves[..=line].sort_by_key(|root_move| Reverse((root_move.rank, root_move.score)));
+            self.moves[..=line].sort_by_key(|root_move| (root_move.advice.rank, Reverse(root_move.score)));
         }
-        let finished = !self.worker.aborted;
+        self.settle();
         self.worker.poll();
-        finished
+        true
     }
 
-    fn lines(&self) -> Vec<LaneLine> {
-        let mut lines: Vec<_> =
-            self.moves[..self.lines].iter().map(|root_move| self.lane_line(root_move)).collect();
-        let (best, history) = (&self.moves[0], self.worker.job.game.lane(self.lane));
-        if best.rank != 0
-            && let Some(line) = lines.first_mut()
-            && let Some(routes) =
-                self.table_line.get_or_init(|| self.worker.table_line(&self.node, history, best.mv))
-        {
-            line.routes = routes.iter().map(|route| route.in_lane(self.lane)).collect();
+    fn lines(&mut self) -> Vec<BoardLine> {
+        for root_move in self.settled.iter_mut().filter(|own| is_decided(own) && !own.has_table_line) {
+            if let Some(line) =
+                endgame::table_line(self.worker.job, &self.node.board, self.game, root_move.line[0])
+            {
+                (root_move.line, root_move.has_table_line) = (line, true);
+            }
         }
-        lines
+        self.settled.iter().map(|root_move| self.board_line(root_move)).collect()
     }
 
     fn progress(&self) -> Progress {
-        let best = &self.moves[0];
+        let scores = || self.settled.iter().map(|root_move| self.verdict(root_move).0);
+        let has_no_rival = |own: &RootMove<_>| {
+            let is_counted = own.advice.value.is_some_and(|value| value.plies().is_some());
+            is_counted || self.moves.iter().filter(|other| other.advice.rank == own.advice.rank).count() == 1
+        };
         Progress {
-            score: best.known.unwrap_or(best.score),
+            least_decided: scores().min_by_key(|score| score.abs()).unwrap_or(DRAW),
+            score: scores().next().unwrap_or(DRAW),
+            is_known: self.settled.iter().all(|own| is_decided(own) && has_no_rival(own)),
             moves: self.moves.len(),
             deepest: self.worker.deepest,
+            steady_for: self.steady_for,
         }
     }
 }

@@ -6,6 +6,7 @@
 use std::fmt;
 
 use crate::eval::Calibration;
+use crate::tables::Wdl;
 
 pub(crate) type Score = i32;
 
@@ -36,9 +37,15 @@ pub(crate) const fn moved_up(score: Score, plies: i32) -> Score {
     if is_certain(score) { score - score.signum() * plies } else { score }
 }
 
-/// A score as people read it.
+/// The score of a result whose win is worth `win`.
+#[inline(always)]
+pub(crate) const fn signed(wdl: Wdl, win: Score) -> Score {
+    (wdl as Score - Wdl::Draw as Score) * win
+}
+
+/// A score as people read it. It displays as `+0.35`, `win` or `loss in 4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub enum Verdict {
     /// In hundredths of a man. A table win without a distance is a little under 90 men.
     Hundredths(i32),
     /// The game ends after this many plies; positive for a win.
@@ -49,7 +56,7 @@ impl Verdict {
     const TABLE_WIN: i32 = 9000;
     const LARGEST_ESTIMATE: i32 = 5000;
 
-    pub fn new(score: Score, calibration: &Calibration) -> Verdict {
+    pub(crate) fn new(score: Score, calibration: &Calibration) -> Verdict {
         match score.abs() {
             size @ COUNTED_WIN.. => Verdict::Ends(score.signum() * (WIN - size)),
             size @ CERTAIN_WIN.. => {
@@ -62,7 +69,7 @@ impl Verdict {
     }
 
     /// The moves that the side to move still makes, negative if it loses.
-    pub fn moves_to_end(plies: i32) -> i32 {
+    pub(crate) fn moves_to_end(plies: i32) -> i32 {
         plies.signum() * ((plies.abs() + 1) / 2)
     }
 
@@ -75,6 +82,7 @@ impl Verdict {
     }
 
     /// The same score for the other side.
+    #[must_use]
     pub fn negated(self) -> Verdict {
         match self {
             Verdict::Hundredths(value) => Verdict::Hundredths(-value),

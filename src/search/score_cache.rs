@@ -15,11 +15,13 @@ pub(super) struct ScoreCache([u64; SLOTS]);
 
 impl ScoreCache {
     #[inline(always)]
-    pub fn get_or(&mut self, key: u64, evaluate: impl FnOnce() -> Score) -> Score {
-        let slot = &mut self.0[key as usize % SLOTS];
-        if (*slot ^ key) & !SCORE_BITS != 0 {
-            *slot = key & !SCORE_BITS | u64::from(evaluate() as u16);
-        }
-        Score::from(*slot as i16)
+    pub fn get(&self, key: u64) -> Option<Score> {
+        let slot = self.0[key as usize % SLOTS];
+        ((slot ^ key) & !SCORE_BITS == 0).then_some(Score::from(slot as i16))
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, key: u64, score: Score) {
+        self.0[key as usize % SLOTS] = key & !SCORE_BITS | u64::from(score as u16);
     }
 }

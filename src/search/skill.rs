@@ -4,8 +4,9 @@
 //! move, so it misses long shots but not a piece left hanging; and it misjudges quiet positions a
 //! little, each always in the same way. It never picks a move that it sees to be worse.
 
+use super::limits::MAX_DEPTH;
+use super::params::Params;
 use super::score::Score;
-use super::{MAX_DEPTH, Params};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Skill {
@@ -39,7 +40,7 @@ impl Skill {
     }
 
     /// The error in the static score of the position with this key.
-    #[inline]
+    #[cold]
     pub(super) fn misjudgement(self, key: u64) -> Score {
         let below = (Skill::MAX_LEVEL - self.level) as Score;
         let size = below * below + 5 * below;

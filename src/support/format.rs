@@ -1,22 +1,58 @@
 //! The envelope of the small binary formats, and reading a file that may be too large to be one.
 
 use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-/// Reads a regular file of at most `limit` bytes. Devices and pipes are refused, as they may never end.
-pub(crate) fn read_limited(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let read = || -> Result<Vec<u8>> {
+/// Why a network, a book or an endgame table cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// The file or folder is missing, too large or not open to this program.
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The contents are damaged, of another kind or for another game.
+    #[error("cannot use {}: {cause}", path.display())]
+    Unusable {
+        /// The file or folder.
+        path: PathBuf,
+        /// What is wrong, in words.
+        cause: String,
+    },
+}
+
+impl FileError {
+    pub(crate) fn unusable(path: impl Into<PathBuf>, cause: impl std::fmt::Display) -> FileError {
+        FileError::Unusable { path: path.into(), cause: format!("{cause:#}") }
+    }
+}
+
+/// Reads a regular file of at most `limit` bytes and parses it. Devices and pipes are refused, as
+/// they may never end.
+pub(crate) fn load<T>(
+    path: &Path,
+    limit: u64,
+    parse: impl FnOnce(&[u8]) -> Result<T>,
+) -> Result<T, FileError> {
+    let read = || {
         let found = path.metadata()?;
-        ensure!(found.is_file(), "it is not a regular file");
-        ensure!(found.len() <= limit, "it is larger than the limit of {limit} bytes");
+        if !found.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        } else if found.len() > limit {
+            return Err(io::Error::other(format!("it is larger than the limit of {limit} bytes")));
+        }
         let mut bytes = Vec::with_capacity(found.len() as usize);
-        File::open(path)?.take(limit).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        File::open(path)?.take(limit).read_to_end(&mut bytes).map(|_| bytes)
     };
-    read().with_context(|| format!("cannot read {}", path.display()))
+    let bytes = read().map_err(|cause| FileError::Unreadable { path: path.into(), cause })?;
+    parse(&bytes).map_err(|cause| FileError::unusable(path, cause))
 }
 
 /// A binary format: eight magic bytes, a 32-bit version, the payload, and a CRC-32 of all that.
@@ -29,6 +65,7 @@ pub(crate) struct Format {
 }
 
 impl Format {
+    #[cfg(any(test, feature = "cli"))]
     pub fn seal(&self, payload: &[u8]) -> Vec<u8> {
         let mut bytes = [&self.magic[..], &self.version.to_le_bytes(), payload].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());

@@ -3,21 +3,19 @@
 //! Opening reads the header alone. A page is checked when it is first read, so no byte is ever used
 //! unchecked and large sets still open at once.
 
-use std::fs::File;
 use std::ops::{Deref, Range};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Context, Result, bail, ensure};
-use memmap2::Mmap;
+use anyhow::{Result, bail, ensure};
 
-use super::VARIANTS;
 use super::material::Material;
 use crate::rules::Variant;
-use crate::support::format::Format;
+use crate::support::format::{FileError, Format};
+use crate::support::memory::{FileBytes, file_bytes};
 
-const FORMAT: Format = Format { name: "endgame table", magic: *b"SHASHTBL", version: 1 };
+pub(crate) const FORMAT: Format = Format { name: "endgame table", magic: *b"SHASHTBL", version: 1 };
 /// The envelope, the variant, the material and the lengths of the sections.
 const HEADER: usize = 16 + 1 + 4 + 3 * 4;
 const PAGE: usize = 1 << 15;
@@ -25,7 +23,7 @@ const PAGE: usize = 1 << 15;
 /// Where the bytes of a file are.
 enum Source {
     BuiltIn(&'static [u8]),
-    Mapped(Mmap),
+    Mapped(FileBytes),
 }
 
 impl Deref for Source {
@@ -44,7 +42,7 @@ pub(super) struct TableFile {
     pub variant: Variant,
     pub material: Material,
     /// What to call the file in an error.
-    name: String,
+    pub name: PathBuf,
     bytes: Source,
     sections: [Range<usize>; 3],
     page_passed: Box<[AtomicBool]>,
@@ -64,13 +62,13 @@ fn page_checksum(header: &[u8], page: &[u8]) -> u32 {
 }
 
 /// The bytes of a file with these sections of blocks.
+#[cfg(feature = "cli")]
 pub(super) fn assemble(
     variant: Variant,
     material: Material,
     sections: &[Vec<Vec<u8>>; 3],
 ) -> Result<Vec<u8>> {
-    let mut fields =
-        vec![VARIANTS.iter().position(|&known| known == variant).context("no such tables")? as u8];
+    let mut fields = vec![variant as u8];
     fields.extend(material.0);
     let mut body = Vec::new();
     for blocks in sections {
@@ -78,7 +76,9 @@ pub(super) fn assemble(
         let mut offset = 4 * (blocks.len() + 1);
         for length in [0].into_iter().chain(blocks.iter().map(Vec::len)) {
             offset += length;
-            body.extend(u32::try_from(offset).context("a section is larger than 4 GB")?.to_le_bytes());
+            body.extend(
+                u32::try_from(offset).or_else(|_| bail!("a section is larger than 4 GB"))?.to_le_bytes(),
+            );
         }
         blocks.iter().for_each(|block| body.extend(block));
         fields.extend((offset as u32).to_le_bytes());
@@ -91,20 +91,17 @@ pub(super) fn assemble(
 
 impl TableFile {
     /// Maps the file for this variant and material in `dir`.
-    pub fn open(dir: &Path, variant: Variant, material: Material) -> Result<TableFile> {
+    pub fn open(dir: &Path, variant: Variant, material: Material) -> Result<TableFile, FileError> {
         let path = dir.join(material.file_name(variant));
         let open = || -> Result<TableFile> {
             ensure!(path.metadata()?.is_file(), "it is not a regular file");
-            // SAFETY: a mapped file must not change. The builder never writes to a finished file; it
-            // renames a new one over it. The manual asks the same of other programs.
-            let map = unsafe { Mmap::map(&File::open(&path)?)? };
-            let file = TableFile::parse(path.display().to_string(), Source::Mapped(map))?;
+            let file = TableFile::parse(path.clone(), Source::Mapped(file_bytes(&path)?))?;
             ensure!(file.len() == file.bytes.len(), "it is longer than its header says");
             let (found, wanted) = ((file.variant, file.material), (variant, material));
             ensure!(found == wanted, "it holds {}", file.material.file_name(file.variant));
             Ok(file)
         };
-        open().with_context(|| format!("cannot use {}", path.display()))
+        open().map_err(|cause| FileError::unusable(&path, cause))
     }
 
     /// The first of the files that lie end to end in `bytes`.
@@ -112,11 +109,12 @@ impl TableFile {
         TableFile::parse("a built-in table".into(), Source::BuiltIn(bytes))
     }
 
-    fn parse(name: String, bytes: Source) -> Result<TableFile> {
+    fn parse(name: PathBuf, bytes: Source) -> Result<TableFile> {
         ensure!(bytes.len() >= HEADER, "it is cut short: {} bytes do not hold a header", bytes.len());
         let fields = FORMAT.open(&bytes[..HEADER])?;
         let material = Material([fields[1], fields[2], fields[3], fields[4]]);
-        let Some(&variant) = VARIANTS.get(usize::from(fields[0])).filter(|_| material.is_valid()) else {
+        let named = |variant: &Variant| *variant as u8 == fields[0] && variant.has_tables();
+        let Some(variant) = Variant::ALL.iter().copied().find(named).filter(|_| material.is_valid()) else {
             bail!("its header names an unknown game or material");
         };
         let lengths = [0, 1, 2].map(|section| word(&fields[5..], section));
@@ -132,10 +130,6 @@ impl TableFile {
         let page_passed = (0..pages).map(|_| AtomicBool::new(false)).collect();
         let (damaged, damage_reported) = Default::default();
         Ok(TableFile { variant, material, name, bytes, sections, page_passed, damaged, damage_reported })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
     }
 
     pub fn len(&self) -> usize {
@@ -179,17 +173,20 @@ impl TableFile {
     }
 
     /// Checks every page now.
-    pub fn check(&self) -> Result<()> {
-        ensure!((0..self.page_passed.len()).all(|page| self.check_page(page)), self.damage());
-        Ok(())
+    #[cfg(feature = "cli")]
+    pub fn check(&self) -> Result<(), FileError> {
+        (0..self.page_passed.len())
+            .all(|page| self.check_page(page))
+            .then_some(())
+            .ok_or_else(|| self.damage())
     }
 
-    pub fn damage(&self) -> String {
-        format!("cannot use {}: its contents are damaged", self.name)
+    pub fn damage(&self) -> FileError {
+        FileError::unusable(&self.name, "its contents are damaged")
     }
 
     /// The error for damage that a read has met, once.
-    pub fn take_error(&self) -> Option<String> {
+    pub fn take_error(&self) -> Option<FileError> {
         (self.damaged.load(Relaxed) && !self.damage_reported.swap(true, Relaxed)).then(|| self.damage())
     }
 }

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use super::material::{
     MAX_PIECES, Material, OTHER_KINGS, OTHER_MEN, OWN_KINGS, OWN_MEN, choose, domain, groups,
 };
-use crate::rules::{AnyBoard, Board, Color, Flat, FlatMove, Geometry, Ruleset, Tops, bits};
+use crate::rules::{Board, Color, Flat, FlatMove, Geometry, Ruleset, Spec, Tops, Variant, bits};
 
 /// For each group, for its n-th lowest piece, for each bit: what that piece adds to the rank.
 type RankTerms = [[[u32; 64]; 8]; 4];
@@ -22,10 +22,7 @@ pub(super) trait FlatBoard: Board<Move = FlatMove> {
     fn of(tops: Tops) -> Self;
 }
 
-impl<R: Ruleset> FlatBoard for Flat<R>
-where
-    Self: Into<AnyBoard>,
-{
+impl<R: Ruleset> FlatBoard for Flat<R> {
     #[inline(always)]
     fn of(tops: Tops) -> Self {
         Flat::new(tops)
@@ -117,7 +114,7 @@ impl Layout {
     }
 
     pub fn positions<B: FlatBoard>(&self) -> Positions {
-        let digit = |group| placements(&B::SPEC.geometry, group, self.material.0[group]);
+        let digit = |group| placements(&B::SPEC, group, self.material.0[group]);
         let mask = |wanted: [usize; 2]| self.order.map(|group| if wanted.contains(&group) { !0 } else { 0 });
         Positions {
             digits: self.order.map(digit),
@@ -128,18 +125,19 @@ impl Layout {
 }
 
 /// Every placement of a group, by rank. The lists are made when first wanted.
-fn placements(geometry: &Geometry, group: usize, count: u8) -> &'static [u64] {
+fn placements(spec: &Spec, group: usize, count: u8) -> &'static [u64] {
     type ByCount = [OnceLock<Vec<u64>>; MAX_PIECES as usize];
-    static LISTS: [[ByCount; 3]; 2] = [const { [const { [const { OnceLock::new() }; _] }; _] }; _];
+    static LISTS: [[ByCount; 3]; Variant::ALL.len()] =
+        [const { [const { [const { OnceLock::new() }; _] }; _] }; _];
     if count == 0 {
         return &[0];
     }
-    LISTS[usize::from(geometry.files > 8)][group.min(OWN_KINGS)][usize::from(count)].get_or_init(|| {
-        let fewer = placements(geometry, group, count - 1);
+    LISTS[spec.variant as usize][group.min(OWN_KINGS)][usize::from(count)].get_or_init(|| {
+        let fewer = placements(spec, group, count - 1);
         let topped = |top: u32| {
             fewer.iter().take_while(move |&&rest| rest < 1 << top).map(move |rest| rest | 1 << top)
         };
-        bits(domain(geometry, group)).flat_map(topped).collect()
+        bits(domain(&spec.geometry, group)).flat_map(topped).collect()
     })
 }
 

@@ -1,108 +1,101 @@
 //! Endgame tables: building, verifying and probing them. `docs/tables.md` describes the method.
 
+// The writing half of each code lies beside its reading half, and only the builder uses it.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
+#[cfg(feature = "cli")]
 mod build;
 mod coder;
 mod distances;
 mod file;
+mod folder;
 mod index;
 mod material;
 mod runs;
 mod score;
 mod set;
 mod slice;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod values;
 
-use std::collections::HashSet;
 use std::ffi::OsString;
-use std::fmt;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-
-use crate::rules::{AnyBoard, Board, Game, Lane, Move, Rules, Variant, movegen};
+use crate::rules::{Board, Flat, Game, Lane, Move, Position, Rules, Variant, with_board};
+use crate::support::format::FileError;
+use crate::support::shipped::shipped;
+#[cfg(feature = "cli")]
 pub(crate) use build::{Job, Tally};
+#[cfg(target_family = "wasm")]
+pub(crate) use file::FORMAT;
 use file::TableFile;
+#[cfg(feature = "cli")]
 pub(crate) use material::MAX_PIECES;
 use material::Material;
+pub use score::Wdl;
 use score::{Metric, Score};
-use set::Set;
+use set::{Distances, Set};
 use slice::Slice;
 use values::Ending;
-pub(crate) use values::Value;
+pub(crate) use values::Ranked;
+pub use values::Value;
 
-/// The games that have tables. A file names its game by its place here.
-pub(crate) const VARIANTS: [Variant; 4] =
-    [Variant::Russian, Variant::Brazilian, Variant::Poddavki, Variant::Spantsiretti];
+/// Endgame tables, of any of the games that have them. Threads share one and probe it without locks.
+///
+/// ```
+/// # use shashki::{Game, Position, Tables, Variant, Wdl};
+/// let position = Position::from_fen(Variant::Russian, "W:WKa5,Kd8,Ke1:BKb8")?;
+/// let tables = Tables::built_in();
+/// assert_eq!(tables.result(&position), Some(Wdl::Win));
+/// let (_best, value) = tables.move_values(&Game::from(position)).unwrap()[0];
+/// assert_eq!(value.to_string(), "win in 13");
+/// # Ok::<(), shashki::FenError>(())
+/// ```
+pub struct Tables {
+    sets: [Set; Variant::ALL.len()],
+}
 
-/// The Russian files of up to four pieces, end to end.
-static BUILT_IN: &[u8] = include_bytes!("../../nets/russian.tables");
-
-/// `with_flat!(any, board => expression)` evaluates to `None` for a game with towers.
-macro_rules! with_flat {
-    ($any:expr, $board:ident => $body:expr) => {
-        match $any {
-            AnyBoard::Russian($board) => $body,
-            AnyBoard::Brazilian($board) => $body,
-            AnyBoard::Poddavki($board) => $body,
-            AnyBoard::Spantsiretti($board) => $body,
-            AnyBoard::Bashni(_) | AnyBoard::Laska(_) => None,
+/// `flat!(board: B, flat => expression)` evaluates to `None` for a game with towers.
+macro_rules! flat {
+    ($board:ident: $type:ident, $flat:ident => $body:expr) => {
+        if const { $type::SPEC.towers } {
+            None
+        } else {
+            let $flat = Flat::<$type::Rules>::new(*$board.tops());
+            $body
         }
     };
 }
 
-/// A result for the side to move, worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Wdl {
-    Loss,
-    Draw,
-    Win,
-}
-
-impl fmt::Display for Wdl {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Wdl::Loss => "loss",
-            Wdl::Draw => "draw",
-            Wdl::Win => "win",
-        })
-    }
-}
-
-/// The tables of every variant. Threads share one and probe it without locks.
-pub(crate) struct Tables {
-    sets: [Set; VARIANTS.len()],
-}
-
 impl Tables {
-    /// Tables that know nothing.
-    pub fn none() -> Tables {
-        Tables { sets: Default::default() }
+    /// Russian up to four pieces, which is part of the library.
+    pub fn built_in() -> Tables {
+        Tables::joined(shipped!("russian.tables").unwrap_or_default()).0
     }
 
-    /// Russian up to four pieces. Only the headers are read.
-    pub fn built_in() -> Tables {
-        let mut tables = Tables::none();
-        let mut rest = BUILT_IN;
+    /// The files that lie end to end in `rest`, and what is left after them. Only headers are read.
+    pub(crate) fn joined(mut rest: &'static [u8]) -> (Tables, &'static [u8]) {
+        let mut tables = Tables { sets: std::array::from_fn(|_| Set::default()) };
         while let Ok(file) = TableFile::built_in(rest) {
             rest = &rest[file.len()..];
-            tables.sets[0].insert(Slice::new(file));
+            tables.sets[file.variant as usize].insert(Slice::new(file));
         }
-        tables
+        (tables, rest)
     }
 
-    /// The built-in tables and those in `dir`, with an error for each file that is missing or unusable.
-    pub fn open(dir: &Path) -> (Tables, Vec<String>) {
-        let mut tables = Tables::built_in();
-        let names = match file_names(dir) {
+    /// The built-in tables and those in `dir`, with an error for each file that is missing or
+    /// unusable. The others are used all the same.
+    pub fn open(dir: impl AsRef<Path>) -> (Tables, Vec<FileError>) {
+        let (dir, mut tables) = (dir.as_ref(), Tables::built_in());
+        let names = match folder::file_names(dir) {
             Ok(names) => names,
-            Err(error) => return (tables, vec![format!("{error:#}")]),
+            Err(error) => return (tables, vec![error]),
         };
         let mut errors = Vec::new();
         let mut found_any = false;
-        for (variant, set) in VARIANTS.into_iter().zip(&mut tables.sets) {
-            let pieces = most_pieces(&names, variant);
+        for &variant in Variant::ALL.iter().filter(|variant| variant.has_tables()) {
+            let (set, pieces) = (&mut tables.sets[variant as usize], folder::most_pieces(&names, variant));
             found_any |= pieces > 0;
             for material in Material::up_to(pieces) {
                 let name = material.file_name(variant);
@@ -110,112 +103,97 @@ impl Tables {
                     match TableFile::open(dir, variant, material) {
                         Ok(file) if set.get(material).is_none() => set.insert(Slice::new(file)),
                         Ok(_) => {}
-                        Err(error) => errors.push(format!("{error:#}")),
+                        Err(error) => errors.push(error),
                     }
                 } else if set.get(material).is_none() {
-                    errors.push(format!("{} is missing", dir.join(name).display()));
+                    errors.push(FileError::unusable(dir, format_args!("{name} is missing")));
                 }
             }
         }
         if !found_any {
-            errors.push(format!("there are no endgame tables in {}", dir.display()));
+            errors.push(FileError::unusable(dir, "there are no endgame tables in it"));
         }
         (tables, errors)
     }
 
-    /// An error for each file in which a probe has met damage since the last call.
-    pub fn take_errors(&self) -> Vec<String> {
+    /// An error for each file in which a probe has met damage since the last call. Such a probe
+    /// gives no answer, never a wrong one.
+    pub fn take_errors(&self) -> Vec<FileError> {
         self.sets.iter().flat_map(Set::slices).filter_map(|slice| slice.file.take_error()).collect()
     }
 
     /// The most pieces of any table for the boards of this variant, or 0.
     #[inline]
     pub fn max_pieces(&self, variant: Variant) -> u32 {
-        self.set(variant.spec().variant).map_or(0, |set| set.max_pieces)
+        self.set(variant).max_pieces
     }
 
     #[inline(always)]
-    fn set(&self, variant: Variant) -> Option<&Set> {
-        VARIANTS.iter().position(|&known| known == variant).map(|nth| &self.sets[nth])
+    fn set(&self, variant: Variant) -> &Set {
+        &self.sets[variant.spec().variant as usize]
     }
 
-    /// The result for the side to move, move counts aside.
+    /// The result for the side to move with best play, move counts left aside.
+    pub fn result(&self, position: &Position) -> Option<Wdl> {
+        with_board!(position.single_board()?, board => self.probe(board))
+    }
+
+    /// As [`Tables::result`], for a typed board.
     #[inline]
-    pub fn probe<B: Board>(&self, board: &B) -> Option<Wdl> {
+    pub(crate) fn probe<B: Board>(&self, board: &B) -> Option<Wdl> {
         self.probe_fresh(board).map(|(wdl, _)| wdl)
     }
 
     /// The result as from [`Tables::probe`], and whether it is certain under the move counts too
     /// when they stand at zero, as they do after a capture.
-    #[inline]
-    pub fn probe_fresh<B: Board>(&self, board: &B) -> Option<(Wdl, bool)> {
-        let set = self.set(B::SPEC.variant)?;
-        let class = with_flat!((*board).into(), board => set.class(&board))?;
+    #[inline(always)]
+    pub(crate) fn probe_fresh<B: Board>(&self, board: &B) -> Option<(Wdl, bool)> {
+        let class = flat!(board: B, flat => self.set(B::SPEC.variant).class(&flat))?;
         Some((class.wdl(), !class.is_slow()))
     }
 
     /// The plies that a won or lost position of up to five pieces lasts, move counts aside.
-    pub fn plies_to_end<B: Board>(&self, board: &B) -> Option<u16> {
-        let set = self.set(B::SPEC.variant)?;
-        let score = with_flat!((*board).into(), board => set.score(Metric::Mate, &board))?;
+    pub(crate) fn plies_to_end<B: Board>(&self, board: &B) -> Option<u16> {
+        let distances = Distances { set: self.set(B::SPEC.variant), gives_up: &|| false };
+        let score = flat!(board: B, flat => distances.score(Metric::Mate, &flat))?;
         (score != Score::DRAW).then(|| score.distance())
     }
 
     /// The result for the side to move under the game's own rules and counts, if it is certain.
     pub fn adjudicate(&self, game: &Game) -> Option<Wdl> {
-        let set = self.set(game.variant())?;
-        let (_, &any) = game.position().boards().next()?;
-        with_flat!(any, board => Ending::new(set, board, game.lane(0), game.rules())?.verdict())
+        fn verdict<B: Board>(tables: &Tables, board: &B, game: &Game) -> Option<Wdl> {
+            let distances = Distances { set: tables.set(B::SPEC.variant), gives_up: &|| false };
+            flat!(board: B, flat => Ending::new(distances, flat, game.lane(0), game.rules())?.verdict())
+        }
+        with_board!(game.position().single_board()?, board => verdict(self, board, game))
     }
 
     /// Every legal move with its value under the game's own rules and counts, best first.
     pub fn move_values(&self, game: &Game) -> Option<Vec<(Move, Value)>> {
-        self.set(game.variant())?;
-        let (_, &any) = game.position().boards().next()?;
-        with_flat!(any, board => {
-            let values = self.lane_values(&board, game.lane(0), game.rules())?;
-            let written = |mv| Move { lanes: [Some(movegen::route_of(&board, mv)), None] };
-            Some(values.into_iter().map(|(mv, value)| (written(mv), value)).collect())
-        })
+        let position = game.position();
+        let ranked = with_board!(position.single_board()?, board => {
+            self.rank_moves(board, game.lane(0), game.rules(), usize::MAX, &|| false)
+        })?;
+        let moves = position.moves();
+        Some(ranked.into_iter().map(|ranked| (moves[ranked.place], ranked.value)).collect())
     }
 
-    /// [`Tables::move_values`] for a single board and its history.
-    pub fn lane_values<B: Board>(
+    /// The legal moves of one board, best first. Distances are read only as far as the order of the
+    /// best `wanted` moves needs them, and only until `gives_up` says so.
+    pub(crate) fn rank_moves<B: Board>(
         &self,
         board: &B,
         lane: &Lane,
         rules: Rules,
-    ) -> Option<Vec<(B::Move, Value)>> {
-        self.lane_values_unless(board, lane, rules, &|| false)
-    }
-
-    /// As [`Tables::lane_values`], but nothing once `gives_up` says so.
-    pub fn lane_values_unless<B: Board>(
-        &self,
-        board: &B,
-        lane: &Lane,
-        rules: Rules,
+        wanted: usize,
         gives_up: &dyn Fn() -> bool,
-    ) -> Option<Vec<(B::Move, Value)>> {
-        let set = self.set(B::SPEC.variant)?;
-        let values = with_flat!((*board).into(), board => Ending::new(set, board, lane, rules)?.move_values(gives_up))?;
-        let moves = movegen::legal_moves(board);
-        Some(values.into_iter().map(|(place, value)| (moves[place], value)).collect())
+    ) -> Option<Vec<Ranked>> {
+        let distances = Distances { set: self.set(B::SPEC.variant), gives_up };
+        flat!(board: B, flat => Ending::new(distances, flat, lane, rules)?.rank_moves(wanted))
     }
 
     /// Whether tables hold under these rules: they are those of a game played to the last piece.
-    pub fn suit<B: Board>(rules: Rules) -> bool {
-        !rules.last_piece_loses || B::SPEC.giveaway
+    pub(crate) fn suit<B: Board>(rules: Rules) -> bool {
+        values::suit::<B>(rules)
     }
-}
-
-fn file_names(dir: &Path) -> Result<HashSet<OsString>> {
-    let names = dir.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
-    names.with_context(|| format!("cannot read the table folder {}", dir.display()))
-}
-
-/// The most pieces of any of the variant's files among `names`, or 0.
-fn most_pieces(names: &HashSet<OsString>, variant: Variant) -> u32 {
-    let is_there = |material: &Material| names.contains(&OsString::from(material.file_name(variant)));
-    Material::up_to(MAX_PIECES).into_iter().filter(is_there).map(Material::pieces).max().unwrap_or(0)
 }

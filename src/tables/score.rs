@@ -3,9 +3,8 @@
 use std::fmt;
 use std::ops::Neg;
 
-use super::Wdl;
-use crate::rules::draws::{holds_diagonal, material_limit};
-use crate::rules::{Board, BoardMove, MoveCounts, Tops};
+use crate::rules::draws::{SHORTEST_COUNT, both_have_kings};
+use crate::rules::{Board, BoardMove, DrawRules, MoveCounts, Tops};
 
 /// Distances to the end of the game are kept for at most this many pieces.
 pub(super) const MATE_PIECES: u32 = 5;
@@ -13,8 +12,26 @@ pub(super) const MATE_PIECES: u32 = 5;
 /// Distances to conversion from here up mark wins that a move count may draw.
 pub(super) const SLOW: u16 = 128;
 
-/// No count draws in fewer plies; it is also the limit of article 7.2.7.
-const SHORTEST_COUNT: u16 = 10;
+/// A result for the side to move, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Wdl {
+    /// The other side wins.
+    Loss,
+    /// Neither side can force a win.
+    Draw,
+    /// The side to move wins.
+    Win,
+}
+
+impl fmt::Display for Wdl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Wdl::Loss => "loss",
+            Wdl::Draw => "draw",
+            Wdl::Win => "win",
+        })
+    }
+}
 
 /// A result for the side to move, worst first. `Win` and `Loss` hold under the move counts too, if
 /// those stand at zero. The slow ones are known to hold only without the counts.
@@ -158,8 +175,9 @@ impl Metric {
             return best;
         }
         let plies = best.distance() + 1;
-        let in_time =
-            self == Metric::Mate || plies <= SHORTEST_COUNT || fits::<B>(tops, MoveCounts::default(), plies);
+        let in_time = self == Metric::Mate
+            || plies <= SHORTEST_COUNT
+            || fits::<B>(tops, MoveCounts::default(), plies, DrawRules::Fmjd);
         best.at(if in_time { plies } else { plies.max(SLOW) })
     }
 
@@ -178,14 +196,13 @@ pub(super) fn converts(mv: impl BoardMove) -> bool {
 
 /// Whether no count can end the game before a conversion that is `plies` away. It assumes the
 /// worst: that no man moves, and that a lone king on the long diagonal stays there.
-pub(super) fn fits<B: Board>(tops: &Tops, counts: MoveCounts, plies: u16) -> bool {
+#[inline(always)]
+pub(super) fn fits<B: Board>(tops: &Tops, counts: MoveCounts, plies: u16, rules: DrawRules) -> bool {
     // A side without a king moves a man every turn, and the other counts need two kings.
-    if plies == 0 || tops.own & tops.kings == 0 || tops.other & tops.kings == 0 {
-        return true;
-    }
-    let within = |count: u16, limit| count.saturating_add(plies) <= limit;
     let last_to_move = if plies % 2 == 1 { *tops } else { tops.passed() };
-    within(counts.king_plies, B::SPEC.king_plies)
-        && material_limit::<B>(&last_to_move).is_none_or(|(limit, _)| within(counts.material_plies, limit))
-        && (!holds_diagonal::<B>(tops) || within(counts.diagonal_plies, SHORTEST_COUNT))
+    // lidraughts shortens the count of material to 30 plies while a lone king has the long diagonal.
+    let may_shorten = rules == DrawRules::Lidraughts && tops.occupied().count_ones() == 4;
+    !both_have_kings(tops)
+        || plies <= counts.plies_left::<B>(&last_to_move, rules)
+            && (!may_shorten || plies <= 30u16.saturating_sub(counts.material_plies))
 }

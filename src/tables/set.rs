@@ -43,7 +43,7 @@ impl Set {
         self.get(address.material).map(|slice| (slice, slice.layout.index(&address)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn class<B: FlatBoard>(&self, board: &B) -> Option<Class> {
         if board.tops().occupied().count_ones() > self.max_pieces {
             return None;
@@ -59,6 +59,7 @@ impl Set {
         }
     }
 
+    #[inline(always)]
     fn quiet_class<B: FlatBoard>(&self, board: &B) -> Option<Class> {
         let tops = board.tops();
         if tops.own == 0 || tops.other == 0 {
@@ -87,10 +88,20 @@ impl Set {
         stack.truncate(first);
         best
     }
+}
 
-    /// The result with its distance. This decodes whole blocks, so it is for the root of a search.
+/// Reads distances. Each read decodes a block, which is for the root of a search, and one position
+/// can need hundreds of them. So the reader asks before each whether to give up.
+#[derive(Clone, Copy)]
+pub(super) struct Distances<'a> {
+    pub set: &'a Set,
+    pub gives_up: &'a dyn Fn() -> bool,
+}
+
+impl Distances<'_> {
+    /// The result with its distance.
     pub fn score<B: FlatBoard>(&self, metric: Metric, board: &B) -> Option<Score> {
-        let class = self.class(board)?;
+        let class = self.set.class(board)?;
         if class == Class::Draw || !movegen::has_move(board) {
             return Some(class.score());
         }
@@ -103,14 +114,15 @@ impl Set {
         if class > Class::Draw || board.tops().other == 0 {
             return Some(metric.after_step::<B>(board.tops(), self.best_move(metric, board, class)?));
         }
-        self.locate(board).and_then(|(slice, index)| slice.loss::<B>(metric, index))
+        let (slice, index) = self.set.locate(board).filter(|_| !(self.gives_up)())?;
+        slice.loss::<B>(metric, index)
     }
 
     /// The best score among the moves that keep the result of `class`.
     fn best_move<B: FlatBoard>(&self, metric: Metric, board: &B, class: Class) -> Option<Score> {
         let mut best = None;
         for mv in movegen::legal_moves(board) {
-            if (-self.class(&board.play(mv))?).wdl() == class.wdl() {
+            if (-self.set.class(&board.play(mv))?).wdl() == class.wdl() {
                 best = best.max(Some(self.move_score(metric, board, mv)?));
             }
         }
@@ -121,7 +133,7 @@ impl Set {
     pub fn move_score<B: FlatBoard>(&self, metric: Metric, board: &B, mv: FlatMove) -> Option<Score> {
         let next = board.play(mv);
         if metric == Metric::Conversion && converts(mv) {
-            return Some(-self.class(&next)?.score());
+            return Some(-self.set.class(&next)?.score());
         }
         Some(-self.score(metric, &next)?)
     }

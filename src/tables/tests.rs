@@ -7,11 +7,9 @@ use super::index::{Address, FlatBoard, Layout};
 use super::material::Material;
 use super::score::{Class, Metric, Score};
 use super::values::Ending;
-use super::{BUILT_IN, Job, Tables, Wdl, runs};
-use crate::rules::{
-    Board, Brazilian, DrawRules, Flat, Game, Lane, MoveCounts, Poddavki, Position, Rules, Russian,
-    Spantsiretti, Variant, movegen,
-};
+use super::{Distances, Job, Tables, Wdl, runs};
+use crate::rules::rulesets::{Brazilian, Poddavki, Russian, Spantsiretti};
+use crate::rules::{Board, DrawRules, Flat, Game, Lane, MoveCounts, Position, Rules, Variant, movegen};
 
 type RussianBoard = Flat<Russian>;
 
@@ -73,7 +71,10 @@ fn the_built_in_tables_are_what_the_builder_writes() {
     let mut paths: Vec<_> = dir.path().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     let bytes: Vec<u8> = paths.iter().flat_map(|path| std::fs::read(path).unwrap()).collect();
-    assert!(bytes == BUILT_IN, "nets/russian.tables is out of date; docs/tables.md says how to renew it");
+    assert!(
+        bytes == include_bytes!("../../nets/russian.tables"),
+        "nets/russian.tables is out of date; docs/tables.md says how to renew it"
+    );
     Job { variant: Variant::Russian, pieces: 4, dir: dir.path() }.verify(&mut |_| {}).unwrap();
 }
 
@@ -113,12 +114,13 @@ fn every_variant_agrees_with_a_plain_solver() {
         let dir = built(variant, 3);
         Job { variant, pieces: 3, dir: dir.path() }.verify(&mut |_| {}).unwrap();
         let (tables, errors) = Tables::open(dir.path());
-        assert_eq!(errors, [""; 0]);
+        assert!(errors.is_empty(), "{errors:?}");
         let starts: Vec<B> = Material::up_to(3).into_iter().flat_map(boards).collect();
         for (nth, (board, score)) in starts.iter().zip(sweep(&starts)).enumerate() {
             assert_eq!(tables.probe(board), Some(score.class().wdl()), "{board:?}");
             if nth % 199 == 0 {
-                assert_eq!(tables.set(variant).unwrap().score(Metric::Mate, board), Some(score), "{board:?}");
+                let distances = Distances { set: tables.set(variant), gives_up: &|| false };
+                assert_eq!(distances.score(Metric::Mate, board), Some(score), "{board:?}");
             }
         }
     }
@@ -150,7 +152,8 @@ fn wins_in_time(
         wins_in_time(tables, &next, counts.after(board, mv, &next), seen)
     };
     let mut moves = moves.into_iter();
-    let won = counts.draw(board).is_none() && if winner_moves { moves.any(wins) } else { moves.all(wins) };
+    let won = counts.draw(board, DrawRules::Fmjd).is_none()
+        && if winner_moves { moves.any(wins) } else { moves.all(wins) };
     seen.insert(key, won);
     won
 }
@@ -160,14 +163,15 @@ fn a_win_against_a_lone_king_is_certain_just_if_it_beats_the_count() {
     let tables = Tables::built_in();
     let mut seen = HashMap::new();
     let (mut certain, mut drawn) = (0, 0);
-    let set = tables.set(Variant::Russian).unwrap();
+    let distances = Distances { set: tables.set(Variant::Russian), gives_up: &|| false };
     let materials = [[0, 0, 2, 1], [1, 0, 1, 1], [0, 0, 1, 2], [0, 1, 1, 1]].map(Material);
     let all = materials.into_iter().flat_map(boards::<RussianBoard>);
     let won = all.filter(|board| !movegen::has_capture(board) && tables.probe(board) == Some(Wdl::Win));
     for (board, material_plies) in won.step_by(3).zip((0..10).cycle()) {
-        let lane = Lane { counts: MoveCounts { material_plies, ..MoveCounts::default() }, ..Lane::default() };
-        let wins = wins_in_time(&tables, &board, lane.counts, &mut seen);
-        let verdict = Ending::new(set, board, &lane, Rules::default()).unwrap().verdict();
+        let mut lane = Lane::new(&board, Rules::default());
+        lane.now.counts.material_plies = material_plies;
+        let wins = wins_in_time(&tables, &board, lane.now.counts, &mut seen);
+        let verdict = Ending::new(distances, board, &lane, Rules::default()).unwrap().verdict();
         assert_eq!(verdict == Some(Wdl::Win), wins, "{board:?} after {material_plies} plies");
         certain += u32::from(wins);
         drawn += u32::from(!wins);
@@ -248,7 +252,10 @@ fn no_damaged_byte_becomes_a_value() {
             let (tables, mut errors) = Tables::open(dir.path());
             assert_eq!(tables.probe(&board), None);
             errors.extend(tables.take_errors());
-            assert!(matches!(&errors[..], [error] if error.contains("brazilian-mvK.table")), "{errors:?}");
+            assert!(
+                matches!(&errors[..], [error] if error.to_string().contains("brazilian-mvK.table")),
+                "{errors:?}"
+            );
             assert!(tables.take_errors().is_empty());
         }
     }

@@ -1,16 +1,18 @@
 //! What the tables mean for a game in progress, with its move counts and repetitions.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use super::index::FlatBoard;
-use super::score::{Class, Metric, SLOW, Score, fits};
-use super::set::Set;
-use super::{Tables, Wdl};
-use crate::rules::{DrawRules, FlatMove, Lane, Rules, movegen};
+use super::score::{Class, Metric, SLOW, Score, Wdl, fits};
+use super::set::Distances;
+use crate::rules::{Board, DrawRules, FlatMove, Lane, Rules, Standing, movegen};
 
 /// What a move, or a position, is worth to the side that is to move.
+///
+/// It displays as `win in 13`, `win`, `win or draw`, `draw`, and likewise for losses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Value {
+pub struct Value {
     leaning: Wdl,
     certain: bool,
     plies: Option<u16>,
@@ -46,110 +48,164 @@ impl fmt::Display for Value {
     }
 }
 
+/// A move in the tables' order.
+#[derive(Clone, Copy)]
+pub(crate) struct Ranked {
+    /// Its place in the generator's order.
+    pub place: usize,
+    pub value: Value,
+    /// The number of moves that are better. Moves that the tables cannot tell apart share it.
+    pub rank: usize,
+}
+
 /// A move's value, and what ranks it among moves of the same result.
 #[derive(Clone, Copy)]
 struct Rated {
     value: Value,
-    conversion: Score,
+    /// The result if no draw rule applied, now or later.
+    theory: Wdl,
+    /// Nothing until the distances are read.
+    conversion: Option<Score>,
     mate: Option<Score>,
+}
+
+impl Rated {
+    /// A site may count differently and play on, so the theory decides among the moves that draw by rule.
+    fn grade(&self) -> (Wdl, Wdl) {
+        (self.value.leaning, self.theory)
+    }
+}
+
+pub(super) fn suit<B: Board>(rules: Rules) -> bool {
+    !rules.last_piece_loses || B::SPEC.giveaway
 }
 
 /// One board of a game, as the tables see it.
 pub(super) struct Ending<'a, B> {
-    set: &'a Set,
+    distances: Distances<'a>,
     board: B,
     lane: &'a Lane,
     rules: Rules,
 }
 
 impl<'a, B: FlatBoard> Ending<'a, B> {
-    pub fn new(set: &'a Set, board: B, lane: &'a Lane, rules: Rules) -> Option<Self> {
-        Tables::suit::<B>(rules).then_some(Ending { set, board, lane, rules })
+    pub fn new(distances: Distances<'a>, board: B, lane: &'a Lane, rules: Rules) -> Option<Self> {
+        suit::<B>(rules).then_some(Ending { distances, board, lane, rules })
     }
 
     fn counts_apply(&self) -> bool {
-        self.rules.draws == DrawRules::Fmjd
+        self.rules.draws != DrawRules::Repetition
     }
 
-    /// Whether a position that may come again has stood twice. If none has, a winner who shortens
-    /// the distance with every move cannot be caught by a repetition.
-    fn has_repeated(&self) -> bool {
-        let mut keys = [&self.lane.keys[..], &[self.board.key()]].concat();
-        keys.sort_unstable();
-        keys.windows(2).any(|pair| pair[0] == pair[1])
-    }
-
-    /// The result under the game's rules, if it is certain.
+    /// The result under the game's rules, if it is certain. If no position has stood twice, a winner
+    /// who shortens the distance with every move cannot be caught by a repetition.
     pub fn verdict(&self) -> Option<Wdl> {
-        let class = self.set.class(&self.board)?;
-        if class == Class::Draw || self.lane.outcome.is_some_and(|outcome| outcome.winner().is_none()) {
+        let (class, now) = (self.distances.set.class(&self.board)?, &self.lane.now);
+        if class == Class::Draw || is_drawn(now) {
             return Some(Wdl::Draw);
         }
         let in_time = || {
-            let plies = self.set.score(Metric::Conversion, &self.board).map(Score::distance);
-            plies.is_some_and(|plies| fits::<B>(self.board.tops(), self.lane.counts, plies))
+            let plies = self.distances.score(Metric::Conversion, &self.board).map(Score::distance);
+            plies.is_some_and(|plies| fits::<B>(self.board.tops(), now.counts, plies, self.rules.draws))
         };
-        let fresh = self.lane.counts.material_plies == 0;
-        let certain = !self.counts_apply() || !class.is_slow() && (fresh || in_time());
-        (certain && !self.has_repeated()).then_some(class.wdl())
+        let certain =
+            !self.counts_apply() || !class.is_slow() && (now.counts.material_plies == 0 || in_time());
+        (certain && !now.has_repeated).then_some(class.wdl())
     }
 
-    /// Every legal move as its place in the generator's order, best first. Playing the first one
-    /// each time wins whatever is certain. Distances take milliseconds to read, so `gives_up` is
-    /// asked before each move.
-    pub fn move_values(&self, gives_up: &dyn Fn() -> bool) -> Option<Vec<(usize, Value)>> {
-        self.set.class(&self.board)?;
+    /// Every legal move, best first. Playing the first one each time wins whatever is certain.
+    /// Only the moves that may be among the best `wanted` get their distances.
+    pub fn rank_moves(&self, wanted: usize) -> Option<Vec<Ranked>> {
+        self.distances.set.class(&self.board)?;
         let moves = movegen::legal_moves(&self.board);
-        let rate = |mv| if gives_up() { None } else { self.rate(mv) };
-        let rated = moves.into_iter().map(rate).collect::<Option<Vec<_>>>()?;
+        let mut rated = moves.iter().map(|&mv| self.by_result(mv)).collect::<Option<Vec<_>>>()?;
+        let mut order: Vec<usize> = (0..moves.len()).collect();
+        order.sort_by_key(|&place| Reverse(rated[place].grade()));
+        let worst_wanted = order.iter().take(wanted).map(|&place| rated[place].grade()).min();
+        for &place in &order {
+            if Some(rated[place].grade()) >= worst_wanted && rated[place].theory != Wdl::Draw {
+                rated[place] = self.with_distances(moves[place], rated[place]).unwrap_or(rated[place]);
+            }
+        }
         let by_mate = self.mate_leads(&rated);
-        let mut values: Vec<_> = rated.iter().map(|rated| rated.value).enumerate().collect();
-        values.sort_by_key(|&(place, _)| {
-            let Rated { value, conversion, mate } = rated[place];
-            // A distance that the tables do not hold is taken to be long.
-            let mate = mate.unwrap_or(Score(conversion.0.signum()));
-            let distances = if by_mate { (mate, conversion) } else { (conversion, mate) };
-            std::cmp::Reverse((value.wdl(), value.leaning, distances))
-        });
-        Some(values)
+        // Distances that were read for only some of a grade's moves would mislead: a winner might
+        // go round in a circle. The search then chooses among all of them.
+        let is_read = |grade| rated.iter().all(|other| other.grade() != grade || other.conversion.is_some());
+        let merits: Vec<_> = rated.iter().map(|own| merit(own, is_read(own.grade()), by_mate)).collect();
+        order.sort_by_key(|&place| Reverse(merits[place]));
+        let rank = |place: usize| merits.iter().filter(|&&other| other > merits[place]).count();
+        Some(
+            order
+                .into_iter()
+                .map(|place| Ranked { place, value: rated[place].value, rank: rank(place) })
+                .collect(),
+        )
     }
 
     /// Whether to rank by the distance to the end. Under the move counts the winner may do so only
     /// while the quickest win is certain. Changing between the two distances can go in a circle,
     /// so after a repetition it keeps to the conversion.
     fn mate_leads(&self, rated: &[Rated]) -> bool {
-        let result = rated.iter().map(|rated| rated.value.leaning).max();
-        let best = || rated.iter().filter(|rated| Some(rated.value.leaning) == result);
+        let grade = rated.iter().map(Rated::grade).max();
+        let best = || rated.iter().filter(|rated| Some(rated.grade()) == grade);
         if best().any(|rated| rated.mate.is_none()) {
             return false;
         }
         let quickest = best().map(|rated| rated.mate).max();
         let certain = best().any(|rated| rated.mate == quickest.flatten() && rated.value.certain);
-        !self.counts_apply() || certain && !self.has_repeated()
+        !self.counts_apply() || certain && !self.lane.now.has_repeated
     }
 
-    fn rate(&self, mv: FlatMove) -> Option<Rated> {
-        let conversion = self.set.move_score(Metric::Conversion, &self.board, mv)?;
-        let mut lane = self.lane.clone();
-        let next = lane.play(&self.board, mv, self.rules);
-        if conversion == Score::DRAW || self.ends_drawn(&next, &lane, conversion > Score::DRAW) {
-            return Some(Rated { value: Value::DRAW, conversion, mate: Some(Score::DRAW) });
+    /// All that the results alone say, which are quick to read.
+    fn by_result(&self, mv: FlatMove) -> Option<Rated> {
+        let (next, standing) = self.lane.foresee(&self.board, &self.lane.now, mv, self.rules);
+        let class = -self.distances.set.class(&next)?;
+        let theory = class.wdl();
+        let value = if theory == Wdl::Draw || self.ends_drawn(&next, &standing, theory == Wdl::Win) {
+            Value::DRAW
+        } else {
+            let certain = !self.counts_apply() || !class.is_slow() && standing.counts.material_plies == 0;
+            Value { leaning: theory, certain, plies: None }
+        };
+        Some(Rated { value, theory, conversion: None, mate: None })
+    }
+
+    fn with_distances(&self, mv: FlatMove, rated: Rated) -> Option<Rated> {
+        let conversion = self.distances.move_score(Metric::Conversion, &self.board, mv)?;
+        let mate = self.distances.move_score(Metric::Mate, &self.board, mv);
+        if mate.is_none() && (self.distances.gives_up)() {
+            return None;
         }
-        let mate = self.set.move_score(Metric::Mate, &self.board, mv);
-        let left = conversion.distance();
-        let certain = !self.counts_apply() || left < SLOW && fits::<B>(next.tops(), lane.counts, left);
-        let plies = mate.filter(|_| certain).map(|mate| mate.distance() + 1);
-        Some(Rated { value: Value { leaning: conversion.class().wdl(), certain, plies }, conversion, mate })
+        let mut value = rated.value;
+        if value != Value::DRAW {
+            let (next, standing) = self.lane.foresee(&self.board, &self.lane.now, mv, self.rules);
+            let left = conversion.distance();
+            let in_time =
+                left < SLOW && (left == 0 || fits::<B>(next.tops(), standing.counts, left, self.rules.draws));
+            value.certain = !self.counts_apply() || in_time;
+            value.plies = mate.filter(|_| value.certain).map(|mate| mate.distance() + 1);
+        }
+        Some(Rated { value, conversion: Some(conversion), mate, ..rated })
     }
 
     /// Whether the rules draw the game in `next`, or let its loser draw it with one move.
-    fn ends_drawn(&self, next: &B, lane: &Lane, loser_to_move: bool) -> bool {
-        let is_drawn = |lane: &Lane| lane.outcome.is_some_and(|outcome| outcome.winner().is_none());
-        let draws = |reply| {
-            let mut lane = lane.clone();
-            lane.play(next, reply, self.rules);
-            is_drawn(&lane)
-        };
-        is_drawn(lane) || loser_to_move && movegen::legal_moves(next).into_iter().any(draws)
+    fn ends_drawn(&self, next: &B, standing: &Standing, loser_to_move: bool) -> bool {
+        let draws = |reply| is_drawn(&self.lane.foresee(next, standing, reply, self.rules).1);
+        is_drawn(standing) || loser_to_move && movegen::legal_moves(next).into_iter().any(draws)
     }
+}
+
+fn is_drawn(standing: &Standing) -> bool {
+    standing.outcome.is_some_and(|outcome| outcome.winner().is_none())
+}
+
+/// Higher is better.
+fn merit(rated: &Rated, with_distances: bool, by_mate: bool) -> impl Ord + Copy {
+    let distances = rated.conversion.filter(|_| with_distances).map(|conversion| {
+        // A distance that the tables do not hold is taken to be long.
+        let mate = rated.mate.unwrap_or(Score(conversion.0.signum()));
+        let (first, second) = if by_mate { (mate, conversion) } else { (conversion, mate) };
+        (rated.value.wdl(), first, second)
+    });
+    (rated.grade(), distances)
 }

@@ -53,7 +53,7 @@ mod tests {
     fn a_win_in_13_moves_scores_by_its_25_plies() {
         let position = Position::from_fen(Variant::Russian, "W:WKa5,Kd8,Ke1:BKb8").unwrap();
         let found =
-            with_board!(position.boards().next().unwrap().1, board => target(&Tables::built_in(), board));
+            with_board!(position.single_board().unwrap(), board => target(&Tables::built_in(), board));
         assert_eq!(found, Some(Target::LogOdds(WON - PLY * 25.0)));
     }
 }

@@ -133,7 +133,7 @@ pub(crate) fn untrained_network(variant: Variant, seed: u64) -> Network {
 mod tests {
     use super::*;
     use crate::eval::{Evaluator, Kernel, UNITS_PER_LOGIT};
-    use crate::rules::{Board, Flat, Russian, movegen};
+    use crate::rules::{Board, Flat, movegen, rulesets::Russian};
 
     #[test]
     fn the_integer_network_scores_as_the_float_one_does() {
@@ -144,7 +144,7 @@ mod tests {
         let mut evaluator = Evaluator::new(&network, Kernel::detect());
         let mut total_error = 0.0;
         for _ in 0..1000 {
-            let float = model.logit(features::active(&board).as_slice(), features::head_of(&board));
+            let float = model.logit(&features::active(&board), features::head_of(&board));
             total_error += (float * UNITS_PER_LOGIT as f32 - evaluator.evaluate(&board) as f32).abs();
             board = random.choice(movegen::legal_moves(&board)).map_or_else(Flat::start, |mv| board.play(mv));
         }

@@ -6,10 +6,10 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::rules::{Board, BoardMove, Variant};
-use crate::support::format::{Format, read_limited};
+use crate::support::format::{Format, load};
 
 const FORMAT: Format = Format { name: "file of training games", magic: *b"SHASHGAM", version: 1 };
 const MAX_FILE_SIZE: u64 = 64 << 20;
@@ -85,8 +85,7 @@ impl Chunk {
     }
 
     pub fn load(path: &Path) -> Result<Chunk> {
-        Chunk::from_bytes(&read_limited(path, MAX_FILE_SIZE)?)
-            .with_context(|| format!("cannot use {}", path.display()))
+        Ok(load(path, MAX_FILE_SIZE, Chunk::from_bytes)?)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Chunk> {

@@ -56,7 +56,7 @@ impl Samples {
     }
 
     pub fn add<B: Board>(&mut self, board: &B, target: Target) {
-        self.push(features::active(board).as_slice(), features::head_of(board) as u8, target);
+        self.push(&features::active(board), features::head_of(board) as u8, target);
     }
 
     fn push(&mut self, inputs: &[u16], head: u8, target: Target) {

@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::session::{Host, Interpreter, Urgency};
-use super::{first_word, one_line};
+use super::host::{Host, Interpreter, Job, Urgency};
+use super::text::{first_word, one_line};
 use crate::engine::{Event, Request};
 use crate::search::{Clock, Limits, Report};
-use numbering::{Notation, Numbering};
-use syntax::{Arguments, quote};
+pub(crate) use numbering::{Notation, Numbering};
+pub(crate) use syntax::Arguments;
+use syntax::quote;
 
 #[derive(Default)]
 pub(super) struct Hub {
@@ -30,6 +31,10 @@ pub(super) struct Hub {
 }
 
 impl Interpreter for Hub {
+    fn split<'a>(&self, line: &'a str) -> (&'a str, &'a str) {
+        first_word(line)
+    }
+
     fn urgency(&self, command: &str) -> Urgency {
         match command {
             "stop" => Urgency::Stop,
@@ -41,11 +46,16 @@ impl Interpreter for Hub {
         }
     }
 
-    fn execute(&mut self, line: &str, host: &mut Host) {
-        let (command, rest) = first_word(line);
-        if let Err(error) = self.run(command, rest, host) {
+    fn execute(&mut self, command: &str, rest: &str, host: &mut Host) -> Option<Job> {
+        let done = if command == "go" {
+            self.go(rest, host).map(Some)
+        } else {
+            self.run(command, rest, host).map(|()| None)
+        };
+        done.unwrap_or_else(|error| {
             self.refuse(command, &format!("{error:#}"), host);
-        }
+            None
+        })
     }
 
     /// Clients read only while they wait for a move, and wait for ever unless `done` follows an
@@ -59,10 +69,6 @@ impl Interpreter for Hub {
             _ => log::warn!("ignored a line: {cause}"),
         }
     }
-
-    fn quits_at_end_of_input(&self) -> bool {
-        true
-    }
 }
 
 impl Hub {
@@ -75,7 +81,6 @@ impl Hub {
             "set-param" => self.set_param(&Arguments::read(rest)?, host)?,
             "pos" => self.set_position(&Arguments::read(rest)?, host)?,
             "level" => (self.level, self.level_fault) = (level(&Arguments::read(rest)?)?, None),
-            "go" => self.go(&Arguments::read(rest)?, host)?,
             _ => log::debug!("ignored the unknown command {command:?}"),
         }
         Ok(())
@@ -127,7 +132,8 @@ impl Hub {
         Ok(())
     }
 
-    fn go(&self, arguments: &Arguments, host: &mut Host) -> Result<()> {
+    fn go(&self, rest: &str, host: &mut Host) -> Result<Job> {
+        let arguments = Arguments::read(rest)?;
         if let Some(fault) = self.position_fault.as_ref().or(self.level_fault.as_ref()) {
             return Err(anyhow!(fault.clone()));
         }
@@ -135,8 +141,7 @@ impl Hub {
         let mut request = Request { ponder: arguments.has("ponder"), ..self.level.clone() };
         request.infinite |= arguments.has("analyze") && !request.limits.is_bounded();
         let notation = Notation { variant: host.engine.game().variant(), numbering: self.numbering() };
-        host.start_search(request, move |event| describe(event, notation));
-        Ok(())
+        Ok(Job::new(host.engine.search(request)?, move |event| describe(event, notation)))
     }
 }
 

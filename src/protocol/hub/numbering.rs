@@ -7,7 +7,7 @@ use crate::rules::{Color, Game, Move, Piece, Position, Route, Square, Tower, Var
 
 /// Where square 1 is. Both count each rank from the left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Numbering {
+pub(crate) enum Numbering {
     FromB8,
     FromA1,
 }
@@ -28,7 +28,7 @@ impl Numbering {
     }
 
     /// The dark squares in order.
-    fn squares(self, variant: Variant) -> impl Iterator<Item = Square> {
+    pub fn squares(self, variant: Variant) -> impl Iterator<Item = Square> {
         let geometry = &variant.spec().geometry;
         let rank = move |row| if self == Numbering::FromA1 { row } else { geometry.ranks - 1 - row };
         (0..geometry.ranks)
@@ -44,7 +44,7 @@ pub(super) fn position(variant: Variant, text: Option<&str>) -> Result<Position>
     if text.contains(':') {
         return Ok(Position::from_fen(variant, text)?);
     }
-    ensure!(variant.lanes() == 1, "a position of {variant} must be given as a FEN");
+    ensure!(!variant.is_doubled(), "a position of {variant} must be given as a FEN");
     let squares: Vec<_> = Numbering::FromB8.squares(variant).collect();
     let mut letters = text.chars();
     let side = match letters.next() {
@@ -64,15 +64,15 @@ pub(super) fn position(variant: Variant, text: Option<&str>) -> Result<Position>
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Notation {
+pub(crate) struct Notation {
     pub variant: Variant,
     pub numbering: Numbering,
 }
 
 impl Notation {
     /// Numbers cannot tell apart the routes of a tower, nor name Vigman's light squares.
-    fn uses_numbers(self) -> bool {
-        !self.variant.spec().towers && self.variant.lanes() == 1
+    pub fn uses_numbers(self) -> bool {
+        !self.variant.spec().towers && !self.variant.is_doubled()
     }
 
     fn number(self, square: Square) -> usize {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use crate::notation::quoted;
 
-pub(super) struct Arguments<'a>(Vec<(&'a str, &'a str)>);
+pub(crate) struct Arguments<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> Arguments<'a> {
     /// Reads flags, `name=value` and `name="a value"`.

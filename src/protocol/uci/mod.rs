@@ -5,12 +5,29 @@ mod write;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::session::{Host, Interpreter, Urgency};
-use super::{board_state, first_word};
-use crate::engine::Setting;
+use super::board_state;
+use super::host::{Host, Interpreter, Job, Urgency};
+use super::text::first_word;
+use crate::engine::{Engine, Setting, bench};
 use crate::notation::{diagram, quoted};
 use crate::rules::Position;
 use parse::Go;
+
+const COMMANDS: [&str; 13] = [
+    "uci",
+    "debug",
+    "isready",
+    "setoption",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+    "d",
+    "state",
+    "bench",
+];
 
 #[derive(Default)]
 pub(super) struct Uci {
@@ -20,27 +37,38 @@ pub(super) struct Uci {
 }
 
 impl Interpreter for Uci {
+    /// UCI says to skip unknown words before a command. `d` is too short to be told from a typing slip.
+    fn split<'a>(&self, line: &'a str) -> (&'a str, &'a str) {
+        let mut splits = std::iter::successors(Some(first_word(line)), |(_, rest)| {
+            (!rest.is_empty()).then(|| first_word(rest))
+        });
+        let is_command =
+            |(nth, (word, _)): &(usize, (&str, &str))| COMMANDS.contains(word) && (*nth == 0 || *word != "d");
+        splits.by_ref().enumerate().find(is_command).map_or(first_word(line), |(_, split)| split)
+    }
+
     fn urgency(&self, command: &str) -> Urgency {
         match command {
             "stop" => Urgency::Stop,
             "ponderhit" => Urgency::PonderHit,
             "quit" => Urgency::Quit,
             "go" => Urgency::Search,
-            "position" | "setoption" | "ucinewgame" => Urgency::InTurn,
+            "position" | "setoption" | "ucinewgame" | "bench" => Urgency::InTurn,
             _ => Urgency::Aside,
         }
     }
 
-    fn execute(&mut self, line: &str, host: &mut Host) {
-        let (command, rest) = first_word(line);
-        if let Err(error) = self.run(command, rest, host) {
-            let counts_only = first_word(rest).0 == "perft";
-            self.refuse(
-                if counts_only && command == "go" { "" } else { command },
-                &format!("{error:#}"),
-                host,
-            );
-        }
+    fn execute(&mut self, command: &str, rest: &str, host: &mut Host) -> Option<Job> {
+        let done = if command == "go" {
+            self.go(rest, host).map(Some)
+        } else {
+            self.run(command, rest, host).map(|()| None)
+        };
+        done.unwrap_or_else(|error| {
+            let counts_only = command == "go" && first_word(rest).0 == "perft";
+            self.refuse(if counts_only { "" } else { command }, &format!("{error:#}"), host);
+            None
+        })
     }
 
     fn refuse(&mut self, command: &str, cause: &str, host: &mut Host) {
@@ -51,10 +79,6 @@ impl Interpreter for Uci {
             "go" => host.out.send(write::NO_MOVE),
             _ => {}
         }
-    }
-
-    fn quits_at_end_of_input(&self) -> bool {
-        false
     }
 }
 
@@ -67,15 +91,16 @@ impl Uci {
             "setoption" => self.set_option(rest, host)?,
             "ucinewgame" => host.engine.new_game(),
             "position" => self.set_position(rest, host)?,
-            "go" => self.go(rest, host)?,
+            "bench" => bench(rest, host)?,
             "d" => {
                 let position = host.engine.game().position();
                 host.out.send(format!("{}\nFen: {position}", diagram(position)));
             }
             "state" => {
                 self.check_position()?;
-                let tables = host.engine.tables().map(AsRef::as_ref);
-                host.out.send(format!("state {}", board_state::describe(host.engine.game(), tables)));
+                let tables = host.engine.tables();
+                host.out
+                    .send(format!("state {}", board_state::describe(host.engine.game(), tables.as_deref())));
             }
             _ => bail!("unknown command {}; protocol.md lists them", quoted(command)),
         }
@@ -104,20 +129,32 @@ impl Uci {
         Ok(())
     }
 
-    fn go(&self, rest: &str, host: &mut Host) -> Result<()> {
+    fn go(&self, rest: &str, host: &mut Host) -> Result<Job> {
         self.check_position()?;
-        let position = *host.engine.game().position();
-        let show_chances = host.engine.show_chances;
-        let describe = move |event: &_| write::event(event, show_chances);
-        match parse::go(rest, &position)? {
-            Go::Perft(depth) => host.start_perft(depth, describe),
-            Go::Search(request) => {
+        let position = host.engine.game().position();
+        let task = match parse::go(rest, position)? {
+            Go::Perft(depth) => host.engine.perft(depth),
+            Go::Search(request, ignored) => {
+                if let Some(word) = ignored {
+                    host.out.send(format!("info string ignored {}, which go does not take", quoted(word)));
+                }
                 if self.debug {
                     host.out.send(format!("info string searching {position}"));
                 }
-                host.start_search(request, describe);
+                host.engine.search(request)?
             }
-        }
-        Ok(())
+        };
+        let show_chances = host.engine.show_chances;
+        Ok(Job::new(task, move |event| write::event(event, show_chances)))
     }
+}
+
+/// Runs on an engine of its own, so that no option changes the count.
+fn bench(rest: &str, host: &Host) -> Result<()> {
+    let depth = if rest.is_empty() { bench::DEFAULT_DEPTH } else { parse::bench_depth(rest)? };
+    host.engine.check_network()?;
+    let totals =
+        bench::run(Engine::new()?, host.engine.game().variant(), depth, host.engine.platform, |_, _| {});
+    host.out.send(totals.to_string());
+    Ok(())
 }

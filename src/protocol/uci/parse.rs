@@ -7,31 +7,16 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::engine::{Request, Setting, options};
 use crate::notation::quoted;
-use crate::protocol::first_word;
+use crate::protocol::text::first_word;
 use crate::rules::{Color, Position};
 use crate::search::Clock;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Go {
-    Search(Request),
+pub(super) enum Go<'a> {
+    /// With the first word that was not understood, and so was skipped.
+    Search(Request, Option<&'a str>),
     Perft(u8),
 }
-
-const GO_WORDS: [&str; 13] = [
-    "wtime",
-    "btime",
-    "winc",
-    "binc",
-    "movestogo",
-    "depth",
-    "nodes",
-    "movetime",
-    "mate",
-    "infinite",
-    "ponder",
-    "searchmoves",
-    "perft",
-];
 
 /// The text before and after the first `keyword` that stands as a word of its own.
 fn split_at_word<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a str) {
@@ -47,7 +32,7 @@ fn split_at_word<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a str) {
 }
 
 pub(super) fn switch(text: &str) -> Result<bool> {
-    match text {
+    match first_word(text).0 {
         "on" => Ok(true),
         "off" => Ok(false),
         _ => bail!("debug takes on or off, not {}", quoted(text)),
@@ -94,9 +79,15 @@ fn millis(keyword: &str, word: Option<&str>) -> Result<Duration> {
     Ok(Duration::from_millis(number(keyword, word)?.max(0) as u64))
 }
 
-pub(super) fn go(text: &str, position: &Position) -> Result<Go> {
+/// Nothing stops a bench, so its depth is limited to what takes seconds.
+pub(super) fn bench_depth(text: &str) -> Result<u32> {
+    let depth = text.parse().ok().filter(|depth| (1..=22).contains(depth));
+    depth.ok_or_else(|| anyhow!("bench takes a depth from 1 to 22, not {}", quoted(text)))
+}
+
+pub(super) fn go<'a>(text: &'a str, position: &Position) -> Result<Go<'a>> {
     let mut words = text.split_whitespace().peekable();
-    let mut request = Request::default();
+    let (mut request, mut ignored) = (Request::default(), None);
     let (mut times, mut increments, mut moves_to_go) = ([None; 2], [Duration::ZERO; 2], None);
     while let Some(word) = words.next() {
         let limits = &mut request.limits;
@@ -111,7 +102,7 @@ pub(super) fn go(text: &str, position: &Position) -> Result<Go> {
             "infinite" => request.infinite = true,
             "ponder" => request.ponder = true,
             "searchmoves" => {
-                while let Some(text) = words.next_if(|word| !GO_WORDS.contains(word)) {
+                while let Some(text) = words.next_if(|word| looks_like_move(word, position)) {
                     let mv = position.parse_move(text)?;
                     if !limits.only.contains(&mv) {
                         limits.only.push(mv);
@@ -119,8 +110,8 @@ pub(super) fn go(text: &str, position: &Position) -> Result<Go> {
                 }
                 ensure!(!limits.only.is_empty(), "searchmoves needs a move");
             }
-            "perft" => return perft(count(word, words.next())?, words.next()),
-            _ => bail!("go does not take {}", quoted(word)),
+            "perft" => return perft(count(word, words.next())?),
+            _ => ignored = ignored.or(Some(word)),
         }
     }
     let side = position.side();
@@ -129,11 +120,16 @@ pub(super) fn go(text: &str, position: &Position) -> Result<Go> {
     let wanted = if side == Color::White { "wtime" } else { "btime" };
     let lacks_clock = times[!side as usize].is_some() && !request.limits.is_bounded() && !request.infinite;
     ensure!(!lacks_clock, "{side} is to move, but go has no {wanted}");
-    Ok(Go::Search(request))
+    Ok(Go::Search(request, ignored))
 }
 
-fn perft(depth: u64, extra: Option<&str>) -> Result<Go> {
+/// A mistyped move is refused; a word without a digit that names no move ends the list.
+fn looks_like_move(word: &str, position: &Position) -> bool {
+    word.contains(|letter: char| letter.is_ascii_digit()) || position.parse_move(word).is_ok()
+}
+
+fn perft(depth: u64) -> Result<Go<'static>> {
     let limit = Position::MAX_PERFT_DEPTH;
-    ensure!(depth <= limit.into() && extra.is_none(), "perft takes one depth, of at most {limit}");
+    ensure!(depth <= limit.into(), "perft takes a depth of at most {limit}");
     Ok(Go::Perft(depth as u8))
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::Event;
 use crate::engine::options::{Kind, OPTIONS};
-use crate::protocol::one_line;
+use crate::protocol::text::one_line;
 use crate::search::{Line, Report, Verdict};
 
 pub(super) const NO_MOVE: &str = "bestmove (none)";
@@ -59,8 +59,9 @@ fn info(report: &Report, number: usize, line: &Line, show_chances: bool) -> Stri
     };
     let [wins, draws, losses] = line.chances;
     let chances = if show_chances { format!(" wdl {wins} {draws} {losses}") } else { String::new() };
+    let result = line.result.map(|result| format!(" result {result}")).unwrap_or_default();
     format!(
-        "info depth {} seldepth {} multipv {number} score {score}{chances} nodes {} nps {} hashfull {} tbhits {} time {} pv {}",
+        "info depth {} seldepth {} multipv {number} score {score}{chances} nodes {} nps {} hashfull {} tbhits {} time {}{result} pv {}",
         report.depth,
         report.deepest,
         report.nodes,

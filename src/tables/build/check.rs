@@ -44,7 +44,7 @@ pub(super) fn unpack<B: FlatBoard>(
         }
         fits_class.then_some(())
     });
-    unpacked.with_context(|| slice.file.damage())
+    Ok(unpacked.ok_or_else(|| slice.file.damage())?)
 }
 
 pub(super) struct Checker<'a> {
@@ -64,7 +64,7 @@ impl Checker<'_> {
                 let batches = self.pair.0[side].blocks(BATCH);
                 let checked = batches.map(|batch| self.check_batch::<B>(side, batch, wins));
                 let checked = checked.try_reduce(|| 0, |a, b| Ok(a + b));
-                positions += checked.with_context(|| format!("{} is wrong", slice.file.name()))?;
+                positions += checked.with_context(|| format!("{} is wrong", slice.file.name.display()))?;
             }
         }
         Ok(positions)

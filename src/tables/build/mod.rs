@@ -12,12 +12,12 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 
 use super::file::{self, TableFile};
+use super::folder::{file_names, most_pieces};
 use super::index::{FlatBoard, Layout};
 use super::material::Material;
 use super::score::{MATE_PIECES, Metric};
 use super::slice::{CLASS_SECTION, Slice, section_of};
-use super::{file_names, most_pieces};
-use crate::rules::{Brazilian, Flat, Poddavki, Russian, Spantsiretti, Variant};
+use crate::rules::{Board, Flat, Variant, with_variant};
 use crate::support::files::write_atomically;
 use cells::Pair;
 use check::Checker;
@@ -44,17 +44,13 @@ pub(crate) struct Job<'a> {
 
 /// `with_flat_type!(variant, B => expression)` is an error for a game without tables.
 macro_rules! with_flat_type {
-    (@among $($rules:ident)*; $variant:expr, $alias:ident, $body:expr) => {
-        match $variant {
-            $(Variant::$rules => {
-                type $alias = Flat<$rules>;
-                $body
-            })*
-            other => bail!("there are no endgame tables for {other}"),
-        }
-    };
     ($variant:expr, $alias:ident => $body:expr) => {
-        with_flat_type!(@among Russian Brazilian Poddavki Spantsiretti; $variant, $alias, $body)
+        with_variant!($variant, Any => if const { Any::SPEC.towers } {
+            bail!("there are no endgame tables for {}", $variant)
+        } else {
+            type $alias = Flat<<Any as Board>::Rules>;
+            $body
+        })
     };
 }
 

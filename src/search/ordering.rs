@@ -1,0 +1,125 @@
+//! Move ordering: the history heuristic, and picking the steps of a node best first.
+
+use bytemuck::Zeroable;
+
+use super::node::MAX_PLY;
+use crate::rules::movegen::Steps;
+use crate::rules::{Board, BoardMove, Color};
+
+/// No entry of the history grows past this.
+pub(super) const HISTORY_LIMIT: i32 = 8192;
+
+/// A move's start and end in twelve bits, which is how the hash table and the history know it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Ends(pub u16);
+
+impl Ends {
+    /// No step goes from a1 to a1. A tower's capture that does is just never tried first.
+    pub const NONE: Ends = Ends(0);
+
+    #[inline(always)]
+    pub fn of(mv: impl BoardMove) -> Ends {
+        Ends((mv.from() | mv.to() << 6) as u16)
+    }
+
+    #[inline(always)]
+    pub fn from(self) -> u32 {
+        u32::from(self.0) & 63
+    }
+
+    #[inline(always)]
+    pub fn to(self) -> u32 {
+        u32::from(self.0) >> 6 & 63
+    }
+}
+
+/// How often each side's moves have caused a cut-off of late.
+#[derive(Zeroable)]
+pub(super) struct History([[i16; 1 << 12]; 2]);
+
+impl History {
+    #[inline(always)]
+    pub fn score(&self, side: Color, ends: Ends) -> i32 {
+        self.0[side as usize][usize::from(ends.0) % (1 << 12)].into()
+    }
+
+    /// Moves the entry towards the limit on the side of `bonus`, more slowly the nearer it is.
+    #[inline(always)]
+    pub fn reward(&mut self, side: Color, ends: Ends, bonus: i32) {
+        let entry = &mut self.0[side as usize][usize::from(ends.0) % (1 << 12)];
+        *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
+    }
+}
+
+/// More than the steps of any position: a square can be reached from four directions, and no board
+/// has more than 40. Being the range of a byte, it needs no bounds checks.
+const MAX_STEPS: usize = 256;
+/// The keys that are compared at once, as vectors.
+const LANES: usize = 16;
+
+/// The steps of every ply on the way down, each as a key: its history score above its [`Ends`].
+#[derive(Zeroable)]
+pub(super) struct StepStack {
+    keys: [i32; (MAX_PLY + 2) * (MAX_STEPS + LANES)],
+    top: usize,
+}
+
+/// One node's part of a [`StepStack`].
+pub(super) struct StepList {
+    start: usize,
+    len: usize,
+    /// The key last picked. Keys are distinct, so the ones below it are those still to come.
+    last: i32,
+}
+
+impl StepStack {
+    /// Lists all steps but `left_out`.
+    #[inline(always)]
+    pub fn push<B: Board>(&mut self, board: &B, history: &History, left_out: Ends) -> StepList {
+        let keys: &mut [i32; MAX_STEPS + LANES] =
+            self.keys[self.top..].first_chunk_mut().expect("it has room");
+        let mut len = 0u8;
+        Steps::of(board).for_each(
+            #[inline(always)]
+            |mv| {
+                let ends = Ends::of(mv);
+                keys[usize::from(len)] = history.score(board.side(), ends) << 12 | i32::from(ends.0);
+                len = len.wrapping_add((ends != left_out).into());
+            },
+        );
+        let list = StepList { start: self.top, len: len.into(), last: i32::MAX };
+        keys[list.len..][..LANES].fill(i32::MAX);
+        self.top += list.len + LANES;
+        list
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self, list: &StepList) {
+        self.top = list.start;
+    }
+
+    /// The best step not yet picked. Most nodes need only one or two, so sorting would be wasted.
+    #[inline(always)]
+    pub fn pick(&self, list: &mut StepList) -> Option<Ends> {
+        let (mut best, mut at) = (i32::MIN, 0);
+        loop {
+            let keys: &[i32; LANES] = self.keys[list.start + at..].first_chunk().expect("it has room");
+            for &key in keys {
+                best = best.max(if key < list.last { key } else { i32::MIN });
+            }
+            at += LANES;
+            if at >= list.len {
+                break;
+            }
+        }
+        list.last = best;
+        (best != i32::MIN).then_some(Ends(best as u16 & 0xfff))
+    }
+
+    /// The steps that were picked before the last one.
+    #[inline(always)]
+    pub fn passed_over(&self, list: &StepList) -> impl Iterator<Item = Ends> {
+        let (keys, last) = (&self.keys[list.start..][..list.len], list.last);
+        keys.iter().filter(move |&&key| key > last).map(|&key| Ends(key as u16 & 0xfff))
+    }
+}
