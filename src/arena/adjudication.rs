@@ -1,8 +1,10 @@
 //! Ending games before the rules do.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
-use super::client::Score;
+use super::search::Score;
 use super::settings::Setting;
 use crate::rules::{Color, Game, Variant};
 use crate::tables::{Tables, Wdl};
@@ -53,6 +55,34 @@ impl ResignRule {
     }
 }
 
+/// The result of an adjudication.
+#[derive(Clone, Copy)]
+pub(super) struct Ruling {
+    /// White's and Black's: two for each board won and one for each drawn.
+    pub points: [u8; 2],
+    pub cause: &'static str,
+}
+
+impl Ruling {
+    /// Gives the boards that still run to `winner`, and adds any that has ended.
+    fn new(game: &Game, winner: Option<Color>, cause: &'static str) -> Ruling {
+        let points = |side| {
+            let on_each = winner.map_or(0, |winner| if winner == side { 2 } else { -2 });
+            let lead = game.banked_lead(side) + on_each * game.running_boards() as i32;
+            (game.board_outcomes().count() as i32 + lead / 2) as u8
+        };
+        Ruling { points: [Color::White, Color::Black].map(points), cause }
+    }
+
+    pub fn winner(self) -> Option<Color> {
+        match self.points[0].cmp(&self.points[1]) {
+            Ordering::Greater => Some(Color::White),
+            Ordering::Equal => None,
+            Ordering::Less => Some(Color::Black),
+        }
+    }
+}
+
 pub(crate) struct Adjudication {
     pub draw: Option<DrawRule>,
     pub resign: Option<ResignRule>,
@@ -62,8 +92,13 @@ pub(crate) struct Adjudication {
 }
 
 impl Adjudication {
-    /// The winner, if any, and the reason. `scores` has an item for each ply after the opening.
-    pub(super) fn judge(
+    /// `scores` has an item for each ply after the opening.
+    pub(super) fn judge(&self, game: &Game, scores: &[Option<Score>]) -> Option<Ruling> {
+        self.judge_running_boards(game, scores).map(|(winner, cause)| Ruling::new(game, winner, cause))
+    }
+
+    /// Their winner, if any, and the reason.
+    fn judge_running_boards(
         &self,
         game: &Game,
         scores: &[Option<Score>],
@@ -84,8 +119,10 @@ impl Adjudication {
                 && recent.all(|(score, sign)| score.is_some_and(|s| passes(s.centi() * sign)))
         };
         if let Some(rule) = self.resign {
+            // A sum over two boards may hide a loss on one. Only a forced win speaks for both.
+            let winning = if game.running_boards() > 1 { Score::Mate(1).centi() } else { rule.score };
             for (winner, sign) in [(last_mover, 1), (!last_mover, -1)] {
-                if held(rule.moves, &|score| score * sign >= rule.score) {
+                if held(rule.moves, &|score| score * sign >= winning) {
                     return Some((Some(winner), "adjudicated by score"));
                 }
             }

@@ -1,14 +1,14 @@
-//! The runner's side of the engine protocol.
+//! The runner's side of a conversation with an engine.
 
-use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::dialect::{Dialect, Introduction};
 use super::played::Forfeit;
 use super::player::Player;
 use super::process::{Output, Process};
-use crate::notation::quoted;
-use crate::rules::{DrawRules, Rules, Variant};
+use super::search::{Answer, Info, Limits};
+use crate::rules::{Game, Position, Rules, Variant};
 
 /// How often a wait looks for Ctrl-C and for a dead engine.
 const POLL: Duration = Duration::from_millis(50);
@@ -27,70 +27,22 @@ pub(super) enum Failure {
     Stopped,
 }
 
-/// For the side that moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Score {
-    Centi(i32),
-    Mate(i32),
-}
-
-impl Score {
-    /// In hundredths of a man, with a forced result beyond any threshold.
-    pub fn centi(self) -> i32 {
-        match self {
-            Score::Centi(centi) => centi.max(-i32::MAX),
-            Score::Mate(moves) if moves > 0 => i32::MAX,
-            Score::Mate(_) => -i32::MAX,
-        }
-    }
-}
-
-impl fmt::Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Score::Centi(centi) => write!(f, "{:+.2}", f64::from(centi) / 100.0),
-            Score::Mate(moves) => write!(f, "{}M{}", if moves > 0 { '+' } else { '-' }, moves.unsigned_abs()),
-        }
-    }
-}
-
-/// The last that an engine said about its best line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Info {
-    pub score: Option<Score>,
-    pub depth: Option<u32>,
-    pub nps: Option<u64>,
-}
-
-impl Info {
-    fn update(&mut self, fields: &str) {
-        let mut words = fields.split_whitespace().take_while(|word| !matches!(*word, "string" | "pv"));
-        let mut new = *self;
-        while let Some(word) = words.next() {
-            match word {
-                "multipv" if words.next() != Some("1") => return,
-                "depth" => new.depth = words.next().and_then(|depth| depth.parse().ok()),
-                "nps" => new.nps = words.next().and_then(|nps| nps.parse().ok()),
-                "cp" => new.score = words.next().and_then(|centi| centi.parse().ok()).map(Score::Centi),
-                "mate" => new.score = words.next().and_then(|moves| moves.parse().ok()).map(Score::Mate),
-                _ => {}
-            }
-        }
-        *self = new;
-    }
-}
-
-pub(super) struct Answer {
-    pub best_move: String,
-    pub info: Info,
-    pub used: Duration,
+/// A search on the opponent's time.
+struct Pondering {
+    /// Where the guess leads.
+    position: Position,
+    info: Info,
+    /// The fields of an answer that came before it was due, as Hub allows.
+    early_answer: Option<String>,
 }
 
 /// A running engine that has taken its options.
 pub(super) struct Client<'a> {
     process: Process,
+    dialect: &'static dyn Dialect,
     stop: &'a AtomicBool,
     timeout: Duration,
+    pondering: Option<Pondering>,
     pub name: Option<String>,
     /// The options that were set although the engine does not list them.
     pub undeclared: Vec<String>,
@@ -104,54 +56,116 @@ impl<'a> Client<'a> {
         stop: &'a AtomicBool,
     ) -> Result<Self, Failure> {
         let process = Process::spawn(player).map_err(|why| {
-            Failure::Engine(Forfeit::Crash, format!("cannot run {}: {why}", quoted(&player.command[0])))
+            Failure::Engine(Forfeit::Crash, format!("cannot run \"{}\": {why}", player.command[0]))
         })?;
+        let (dialect, timeout) = (player.protocol.dialect(), player.timeout());
         let mut client =
-            Client { process, stop, timeout: player.timeout(), name: None, undeclared: Vec::new() };
-        let options = options(player, variant, rules);
-        let mut undeclared: Vec<_> = options.iter().map(|(name, _)| name.clone()).collect();
-        let mut name = None;
-        client.ask("uci".into(), "uciok", client.timeout, |line| {
-            if let Some(given) = line.strip_prefix("id name ") {
-                name = Some(given.trim().chars().filter(|letter| !letter.is_control()).take(80).collect());
-            } else if let Some((option, _)) =
-                line.strip_prefix("option name ").and_then(|s| s.split_once(" type "))
-            {
-                undeclared.retain(|wanted| !wanted.eq_ignore_ascii_case(option.trim()));
-            }
-        })?;
-        (client.name, client.undeclared) = (name, undeclared);
-        client.set_options(&options)?;
+            Client { process, dialect, stop, timeout, pondering: None, name: None, undeclared: Vec::new() };
+        let mut engine = Introduction::default();
+        client.exchange(dialect.words().greeting, |line| dialect.read_introduction(line, &mut engine))?;
+        let printable =
+            |name: &String| name.trim().chars().filter(|letter| !letter.is_control()).take(80).collect();
+        client.name = engine.name.as_ref().map(printable);
+
+        // The rules go first, since other options may depend on the variant.
+        let mut options: Vec<(&str, &str)> = dialect.rule_options(variant, rules, &engine);
+        options.extend(player.ponders.then_some((dialect.words().ponder_option, "true")));
+        options.retain(|(name, _)| !player.options.iter().any(|(own, _)| own.eq_ignore_ascii_case(name)));
+        options.extend(player.options.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        client.set_options(&options, &engine)?;
         Ok(client)
     }
 
-    fn set_options(&mut self, options: &[(String, String)]) -> Result<(), Failure> {
-        for (name, value) in options {
-            let value = if value.is_empty() { String::new() } else { format!(" value {value}") };
-            self.process.send(format!("setoption name {name}{value}"));
+    fn set_options(&mut self, options: &[(&str, &str)], engine: &Introduction) -> Result<(), Failure> {
+        let dialect = self.dialect;
+        for &(name, value) in options {
+            self.undeclared.extend(engine.option(name).is_none().then(|| name.into()));
+            self.process.send(dialect.set_option(name, value));
         }
         let mut refusal = None;
-        self.ask("isready".into(), "readyok", self.timeout, |line| {
-            refusal = refusal.take().or_else(|| line.strip_prefix("info string error:").map(String::from));
+        self.exchange(dialect.words().start, |line| {
+            refusal = refusal.take().or_else(|| dialect.read_error(line))
         })?;
-        refusal
-            .map_or(Ok(()), |why| Err(Failure::Engine(Forfeit::Crash, format!("it refused an option:{why}"))))
+        refusal.map_or(Ok(()), |why| {
+            Err(Failure::Engine(Forfeit::Crash, format!("it refused an option: {why}")))
+        })
     }
 
     pub fn new_game(&mut self) -> Result<(), Failure> {
-        self.ask("ucinewgame\nisready".into(), "readyok", self.timeout, |_| {}).map(drop)
+        self.exchange(self.dialect.words().new_game, |_| {})
     }
 
-    /// Sends `position` and `go`. The clock runs from here to the arrival of `bestmove`.
-    pub fn search(&mut self, commands: String, limit: Duration) -> Result<Answer, Failure> {
-        self.process.discard_output();
-        let mut info = Info::default();
-        let (rest, used) = self.ask(commands, "bestmove", limit, |line| {
-            if let Some(fields) = line.strip_prefix("info ") {
-                info.update(fields);
+    /// Stops the engine's pondering, off the clock, unless the opponent has played its guess.
+    pub fn settle_guess(&mut self, game: &Game) -> Result<(), Failure> {
+        self.listen();
+        let is_hit = self.pondering.as_ref().is_some_and(|pondering| pondering.position == *game.position());
+        if is_hit { Ok(()) } else { self.stop_pondering() }
+    }
+
+    /// Asks for a move, once any guess is settled. The clock runs from the request, or the ponder hit,
+    /// to the answer's arrival. The opponent is listened to meanwhile, so that a full pipe never holds
+    /// up its pondering.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        wait: Duration,
+        opponent: &mut Client,
+    ) -> Result<Answer, Failure> {
+        let (dialect, words) = (self.dialect, self.dialect.words());
+        let (commands, mut info) = match self.pondering.take() {
+            Some(Pondering { early_answer: Some(fields), info, .. }) => {
+                let (best_move, guess) = dialect.read_best_move(&fields);
+                return Ok(Answer { best_move, guess, info, used: Duration::ZERO });
             }
+            Some(Pondering { info, .. }) => (words.ponder_hit.into(), info),
+            None => {
+                self.process.waiting_lines().for_each(drop);
+                (dialect.search(game, limits, false), Info::default())
+            }
+        };
+        let (fields, used) = self.ask(commands, words.best_move, wait, |line| {
+            dialect.read_info(line, &mut info);
+            opponent.listen();
         })?;
-        Ok(Answer { best_move: rest.split_whitespace().next().unwrap_or_default().into(), info, used })
+        let (best_move, guess) = dialect.read_best_move(&fields);
+        Ok(Answer { best_move, guess, info, used })
+    }
+
+    /// Plays a move that this engine has written.
+    pub fn play(&self, game: &mut Game, text: &str) -> Result<(), Failure> {
+        self.dialect.play(game, text).map_err(|why| Failure::Engine(Forfeit::IllegalMove, why.to_string()))
+    }
+
+    /// Lets the engine think on its guess, unless that is illegal or would end the game.
+    pub fn ponder(&mut self, mut game: Game, guess: &str, limits: &Limits) {
+        if self.play(&mut game, guess).is_ok() && game.outcome().is_none() {
+            self.process.waiting_lines().for_each(drop);
+            self.process.send(self.dialect.search(&game, limits, true));
+            self.pondering =
+                Some(Pondering { position: *game.position(), info: Info::default(), early_answer: None });
+        }
+    }
+
+    /// Takes in what a pondering engine has written so far.
+    fn listen(&mut self) {
+        let Some(pondering) = &mut self.pondering else { return };
+        for line in self.process.waiting_lines() {
+            match fields_after(self.dialect.words().best_move, line.trim()) {
+                Some(fields) => pondering.early_answer = Some(fields.into()),
+                None => self.dialect.read_info(line.trim(), &mut pondering.info),
+            }
+        }
+    }
+
+    /// Ends a search on a wrong guess, and drops its move.
+    pub fn stop_pondering(&mut self) -> Result<(), Failure> {
+        match self.pondering.take() {
+            Some(Pondering { early_answer: None, .. }) => {
+                self.exchange(("stop", self.dialect.words().best_move), |_| {})
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Lets the engine exit by itself, where dropping it would kill it.
@@ -160,7 +174,16 @@ impl<'a> Client<'a> {
         self.process.await_exit();
     }
 
+    fn exchange(
+        &mut self,
+        (commands, wanted): (&str, &str),
+        other_line: impl FnMut(&str),
+    ) -> Result<(), Failure> {
+        self.ask(commands.into(), wanted, self.timeout, other_line).map(drop)
+    }
+
     /// Gives the rest of the line that starts with `wanted`, and the time that it took to come.
+    /// `other_line` gets the lines before it, and an empty one after each moment of silence.
     fn ask(
         &mut self,
         commands: String,
@@ -192,7 +215,7 @@ impl<'a> Client<'a> {
             if !line.is_empty() {
                 log::debug!("> {line}");
             }
-            match line.strip_prefix(wanted).filter(|rest| rest.is_empty() || rest.starts_with([' ', '\t'])) {
+            match fields_after(wanted, line) {
                 Some(rest) => return Ok((rest.into(), waited)),
                 None => other_line(line),
             }
@@ -201,27 +224,6 @@ impl<'a> Client<'a> {
     }
 }
 
-/// The rules go first, since other options may depend on the variant.
-fn options(player: &Player, variant: Variant, rules: Rules) -> Vec<(String, String)> {
-    let of_the_match = [
-        (variant != Variant::default()).then_some(("UCI_Variant", variant.name())),
-        (rules.draws != DrawRules::default()).then_some(("DrawRules", rules.draws.name())),
-        rules.last_piece_loses.then_some(("LastPieceLoses", "true")),
-    ];
-    let of_the_match = of_the_match.into_iter().flatten().map(|(name, value)| (name.into(), value.into()));
-    of_the_match.chain(player.options.iter().cloned()).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_best_line_counts() {
-        let mut info = Info::default();
-        info.update("depth 7 seldepth 9 multipv 1 score cp -12 nps 5000 pv c3-d4");
-        info.update("depth 8 multipv 2 score mate -3");
-        info.update("string depth 99");
-        assert_eq!(info, Info { score: Some(Score::Centi(-12)), depth: Some(7), nps: Some(5000) });
-    }
+fn fields_after<'a>(word: &str, line: &'a str) -> Option<&'a str> {
+    line.strip_prefix(word).filter(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
 }

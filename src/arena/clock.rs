@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::settings::seconds;
 
-/// `[MOVES/]SECONDS[+SECONDS]`.
+/// `[MOVES/][MINUTES:]SECONDS[+SECONDS]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct TimeControl {
     /// After this many moves `base` is added again.
@@ -22,7 +22,7 @@ impl TimeControl {
             None => (None, text),
         };
         let (base, increment) = rest.split_once('+').unwrap_or((rest, "0"));
-        let control = TimeControl { moves, base: seconds(base)?, increment: seconds(increment)? };
+        let control = TimeControl { moves, base: clock_face(base)?, increment: seconds(increment)? };
         (!control.first_allowance().is_zero()).then_some(control)
     }
 
@@ -30,6 +30,12 @@ impl TimeControl {
     fn first_allowance(&self) -> Duration {
         if self.base.is_zero() { self.increment } else { self.base }
     }
+}
+
+/// `SECONDS` or `MINUTES:SECONDS`.
+fn clock_face(text: &str) -> Option<Duration> {
+    let Some((minutes, rest)) = text.split_once(':') else { return seconds(text) };
+    Some(Duration::from_secs(60 * u64::from(minutes.parse::<u16>().ok()?)) + seconds(rest)?)
 }
 
 impl fmt::Display for TimeControl {
@@ -90,8 +96,17 @@ mod tests {
     }
 
     #[test]
+    fn minutes_are_another_way_to_write_seconds() {
+        let written = |text| TimeControl::read(text).unwrap().to_string();
+        assert_eq!(["1:00+1", "40/2:30", "0:01.5"].map(written), ["60+1", "40/150+0", "1.5+0"]);
+    }
+
+    #[test]
     fn impossible_controls_are_refused() {
-        for text in ["", "0", "0+0", "-1", "0/5", "nan", "inf", "1e300", "1+", "1+2+3", "a/1"] {
+        for text in [
+            "", "0", "0+0", "-1", "0/5", "nan", "inf", "1e300", "1+", "1+2+3", "a/1", "0:00", ":5", "1:",
+            "-1:5", "1:2:3",
+        ] {
             assert_eq!(TimeControl::read(text), None, "{text}");
         }
     }

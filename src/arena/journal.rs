@@ -4,15 +4,16 @@
 //! there first, PDN text and all, so after a crash the PDN file can only be behind, and catches up.
 
 use std::collections::HashSet;
-use std::fs::{File, TryLockError};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Plan, Played};
+use super::{Plan, Played, difference};
+use crate::notation::pdn::Style;
 use crate::support::shard::Shard;
 
 const FORMAT: &str = "shashki match state";
@@ -56,24 +57,6 @@ impl Header {
     }
 }
 
-/// The first place where two settings differ, in words.
-fn difference(place: &str, found: &Value, wanted: &Value) -> Option<String> {
-    let inner = match (found, wanted) {
-        _ if found == wanted => return None,
-        (Value::Object(old), Value::Object(_)) => {
-            old.iter().find_map(|(key, old)| difference(key, old, &wanted[key]))
-        }
-        (Value::Array(old), Value::Array(new)) if place == "engines" => {
-            let mut engines = old.iter().zip(new).zip(1..);
-            engines.find_map(|((old, new), number)| {
-                Some(format!("engine {number}'s {}", difference("", old, new)?))
-            })
-        }
-        _ => None,
-    };
-    inner.or_else(|| Some(format!("{place} is {found} there and {wanted} here")))
-}
-
 /// A state file being read.
 pub(crate) struct State {
     header: Header,
@@ -105,7 +88,7 @@ impl State {
 
     /// How this match differs from another, if it does.
     pub fn difference(&self, other: &State) -> Option<String> {
-        difference("settings", &self.header.settings, &other.header.settings)
+        difference::between(&self.header.settings, &other.header.settings)
     }
 
     pub fn next_game(&mut self) -> Result<Option<Played>> {
@@ -141,13 +124,10 @@ struct Log {
 impl Log {
     fn open(path: &Path) -> Result<Log> {
         let regular = path.metadata().map_or(true, |found| found.is_file());
-        let opened = File::options().read(regular).append(true).create(true).open(path);
-        let file = opened.with_context(|| format!("cannot write {}", path.display()))?;
-        // Some network file systems have no locks; only a lock that is held stops the match.
-        if regular && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            bail!("another match is writing {}", path.display());
+        match open_alone(path, regular).with_context(|| format!("cannot write {}", path.display()))? {
+            Some(file) => Ok(Log { file, path: path.into(), regular }),
+            None => bail!("another match is writing {}", path.display()),
         }
-        Ok(Log { file, path: path.into(), regular })
     }
 
     fn append(&mut self, bytes: &[u8]) -> Result<()> {
@@ -175,10 +155,42 @@ impl Log {
     }
 }
 
+/// Opens a file to add to, unless another match has it.
+#[cfg(not(windows))]
+fn open_alone(path: &Path, regular: bool) -> io::Result<Option<File>> {
+    let file = File::options().read(regular).append(true).create(true).open(path)?;
+    // Some network file systems have no locks; only a lock that is held stops the match.
+    let is_held = regular && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock));
+    Ok((!is_held).then_some(file))
+}
+
+/// A lock on Windows would keep out readers too, so the file is shared with them alone. A handle
+/// that appends could not shorten the file; this one is at the end once the file has been read.
+#[cfg(windows)]
+fn open_alone(path: &Path, regular: bool) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+
+    let mut options = File::options();
+    match options
+        .read(regular)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .share_mode(FILE_SHARE_READ)
+        .open(path)
+    {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
 /// Where a running match keeps its games.
 pub(crate) struct Journal {
     state: Option<Log>,
     pdn: Option<Log>,
+    style: Style,
 }
 
 impl Journal {
@@ -187,9 +199,10 @@ impl Journal {
         plan: &Plan,
         state: Option<&Path>,
         pdn: Option<&Path>,
+        style: Style,
         replay: impl FnMut(&Played),
     ) -> Result<Journal> {
-        let mut journal = Journal { pdn: pdn.map(Log::open).transpose()?, state: None };
+        let mut journal = Journal { pdn: pdn.map(Log::open).transpose()?, state: None, style };
         let header = Header::of(plan);
         let begun = state.filter(|path| path.metadata().is_ok_and(|found| found.len() > 0));
         if let Some(path) = begun {
@@ -209,24 +222,24 @@ impl Journal {
 
     fn resume(&mut self, log: Log, wanted: &Header, mut replay: impl FnMut(&Played)) -> Result<()> {
         let mut state = State::read(log.file.try_clone()?)?;
-        if let Some(difference) = difference("settings", &state.header.settings, &wanted.settings) {
+        if let Some(difference) = difference::between(&state.header.settings, &wanted.settings) {
             bail!("it is another match's: {difference}; name other files to start a new match");
         }
         ensure!(state.shard() == wanted.shard, "it is shard {}, not {}", state.shard(), wanted.shard);
         while let Some(game) = state.next_game()? {
             if let Some(pdn) = self.pdn.as_mut().filter(|pdn| pdn.regular) {
-                pdn.catch_up(game.pdn.as_bytes())?;
+                pdn.catch_up(game.pdn_in(self.style)?.as_bytes())?;
             }
             replay(&game);
         }
-        // Windows cannot shorten a file through a handle that appends.
-        File::options().write(true).open(&log.path)?.set_len(state.length)?;
+        log.file.set_len(state.length)?;
+        (&log.file).seek(SeekFrom::End(0))?;
         self.state = Some(log);
         Ok(())
     }
 
     pub fn add(&mut self, game: &Played) -> Result<()> {
         self.state.iter_mut().try_for_each(|state| state.append_json(game))?;
-        self.pdn.iter_mut().try_for_each(|pdn| pdn.append(game.pdn.as_bytes()))
+        self.pdn.iter_mut().try_for_each(|pdn| pdn.append(game.pdn_in(self.style)?.as_bytes()))
     }
 }

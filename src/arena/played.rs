@@ -1,8 +1,14 @@
 //! What is kept of a finished game. These types are the format of the state file.
 
+use std::borrow::Cow;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::AddAssign;
 
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
+
+use crate::notation::pdn::{Reader, Style};
+use crate::rules::Variant;
 
 /// The ways to lose other than on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,4 +99,37 @@ pub(crate) struct Played {
     /// White's and Black's.
     pub efforts: [Effort; 2],
     pub pdn: String,
+}
+
+impl Played {
+    /// The state always has the standard style, so that shards merge whichever each has written.
+    pub fn pdn_in(&self, style: Style) -> Result<Cow<'_, str>> {
+        if style == Style::Standard {
+            return Ok(self.pdn.as_str().into());
+        }
+        let damaged = || format!("game {} is damaged", self.number + 1);
+        let record = Reader::new(self.pdn.as_bytes(), Variant::default()).next().with_context(damaged)?;
+        Ok(record.with_context(damaged)?.display(style).to_string().into())
+    }
+
+    /// The start and the moves alone, which is PDN still. They are taken from the text, because a
+    /// state file keeps them nowhere else.
+    pub fn bare_pdn(&self) -> String {
+        let (tags, moves) = self.pdn.split_once("\n\n").unwrap_or(("", &self.pdn));
+        let start = tags.lines().find(|tag| tag.starts_with("[FEN ")).unwrap_or_default();
+        let outside_comments =
+            moves.split('}').map(|part| part.split_once('{').map_or(part, |(moves, _)| moves));
+        let moves: Vec<_> =
+            outside_comments.flat_map(str::split_whitespace).filter(|word| !word.ends_with('.')).collect();
+        format!("{start}\n\n{}", moves.join(" "))
+    }
+
+    /// The same for games in which the same engines made the same moves.
+    pub(super) fn fingerprint(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::new().hash_one((
+            self.players,
+            self.white_points,
+            self.bare_pdn(),
+        ))
+    }
 }

@@ -6,9 +6,12 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::clock::TimeControl;
+use super::command_line;
+use super::dialect::Protocol;
 use super::settings::Setting;
 
-const KEYS: &str = "cmd, name, dir, tc, st, movetime, depth, nodes, timemargin, timeout, stderr, option.NAME";
+const KEYS: &str =
+    "cmd, name, dir, proto, ponder, tc, st, movetime, depth, nodes, timemargin, timeout, stderr, option.NAME";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// An engine given a fixed time uses all of it, so its answer always comes a little later.
 const FIXED_TIME_MARGIN: Duration = Duration::from_millis(100);
@@ -20,7 +23,9 @@ pub(crate) struct Player {
     /// The program and its arguments.
     pub(super) command: Vec<String>,
     pub(super) dir: Option<PathBuf>,
-    pub(super) stderr: Option<PathBuf>,
+    pub stderr: Option<PathBuf>,
+    pub(super) protocol: Protocol,
+    pub(super) ponders: bool,
     pub(super) options: Vec<(String, String)>,
     pub(super) control: Option<TimeControl>,
     pub(super) move_time: Option<Duration>,
@@ -34,34 +39,47 @@ impl Player {
     /// Reads the words of `--each`, then the engine's own, which prevail.
     pub fn read(shared: &[String], own: &[String]) -> Result<Player, String> {
         let mut player = Player::default();
-        shared.iter().try_for_each(|word| player.set(Setting::read(word)?))?;
+        shared.iter().try_for_each(|word| player.set(word))?;
         // An engine with a limit of its own is not also held to the others' limit.
-        let is_limit = |key| ["tc", "st", "movetime", "depth", "nodes"].contains(&key);
-        if own.iter().any(|word| word.split_once('=').is_some_and(|(key, _)| is_limit(key))) {
+        if own.iter().any(|word| Setting::read(word).is_ok_and(is_limit)) {
             (player.control, player.move_time, player.depth, player.nodes) = (None, None, None, None);
         }
-        own.iter().try_for_each(|word| player.set(Setting::read(word)?))?;
+        own.iter().try_for_each(|word| player.set(word))?;
+        let command = shared.iter().chain(own).rev().find_map(|word| word.strip_prefix("cmd="));
+        player.command = command_line::words(command.unwrap_or_default(), player.dir.as_deref())?;
+        let has_quote = |(name, value): &(String, String)| name.contains('"') || value.contains('"');
+        if player.protocol == Protocol::Hub && player.options.iter().any(has_quote) {
+            return Err("Hub cannot send an option that holds a double quote".into());
+        }
         if player.command.is_empty() {
             return Err("cmd=PROGRAM is missing".into());
         }
         match (player.control, player.move_time, player.depth, player.nodes) {
             (None, None, None, None) => {
-                Err("a limit is missing: give tc, st, movetime, depth or nodes".into())
+                Err("a limit is missing: give a finite tc, or st, movetime, depth or nodes".into())
             }
             (Some(_), Some(_), ..) => Err("tc cannot go with st or movetime".into()),
             _ => Ok(player),
         }
     }
 
-    fn set(&mut self, setting: Setting) -> Result<(), String> {
-        let Setting { key, value } = setting;
+    fn set(&mut self, word: &str) -> Result<(), String> {
+        let setting @ Setting { key, value } =
+            Setting::read(if word == "ponder" { "ponder=true" } else { word })?;
         match key {
-            "cmd" => self.command = shell_words::split(value).map_err(|why| format!("cmd: {why}"))?,
+            // It is read last, since it depends on `dir`.
+            "cmd" => {}
+            "proto" => self.protocol = Protocol::named(value).ok_or_else(|| setting.must_be("uci or hub"))?,
+            "ponder" => self.ponders = setting.switch()?,
             "name" => self.name = value.into(),
             "dir" => self.dir = Some(value.into()),
             "stderr" => self.stderr = Some(value.into()),
+            "tc" if is_endless(value) => self.control = None,
             "tc" => {
-                let wrong = || setting.must_be("[MOVES/]SECONDS[+SECONDS] with some time, as in 10+0.1");
+                let wrong = || {
+                    setting
+                        .must_be("inf, or [MOVES/][MINUTES:]SECONDS[+SECONDS] with some time, as in 10+0.1")
+                };
                 self.control = Some(TimeControl::read(value).ok_or_else(wrong)?);
             }
             "st" => self.move_time = Some(setting.seconds()?),
@@ -105,6 +123,12 @@ impl Player {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
+    /// The files that the engine may read: any word of its command, and any option's value.
+    pub fn files_named(&self) -> impl Iterator<Item = PathBuf> {
+        let words = self.command.iter().chain(self.options.iter().map(|(_, value)| value));
+        words.filter(|word| *word != "-").map(|word| self.dir.clone().unwrap_or_default().join(word))
+    }
+
     /// Whether games from one opening can differ.
     pub fn is_timed(&self) -> bool {
         self.control.is_some() || self.move_time.is_some()
@@ -112,7 +136,7 @@ impl Player {
 
     /// All that bears on the engine's results.
     pub(super) fn identity(&self) -> Value {
-        json!({
+        let mut identity = json!({
             "name": self.name,
             "cmd": self.command,
             "dir": self.dir.as_ref().map(|dir| dir.to_string_lossy()),
@@ -122,6 +146,22 @@ impl Player {
             "depth": self.depth,
             "nodes": self.nodes,
             "timemargin": self.margin().as_millis() as u64,
-        })
+        });
+        // Their defaults are left out, as in the state files from before these keys.
+        if self.protocol == Protocol::Hub {
+            identity["proto"] = "hub".into();
+        }
+        if self.ponders {
+            identity["ponder"] = true.into();
+        }
+        identity
     }
+}
+
+fn is_limit(Setting { key, value }: Setting) -> bool {
+    ["st", "movetime", "depth", "nodes"].contains(&key) || key == "tc" && !is_endless(value)
+}
+
+fn is_endless(control: &str) -> bool {
+    ["inf", "infinite"].iter().any(|word| word.eq_ignore_ascii_case(control))
 }

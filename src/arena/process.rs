@@ -47,10 +47,10 @@ impl Process {
         if let Some(dir) = &player.dir {
             command.current_dir(dir);
         }
-        let group = Group::around(&mut command)?;
+        let (child, group) = Group::spawn(&mut command)?;
         let (input, to_write) = channel();
         let (read, output) = sync_channel(BACKLOG);
-        let mut process = Process { child: command.spawn()?, input, output, _group: group };
+        let mut process = Process { child, input, output, _group: group };
         let pipes = process.child.stdin.take().zip(process.child.stdout.take());
         let (stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         // Writing has a thread too, as it blocks when an engine stops reading.
@@ -77,9 +77,12 @@ impl Process {
         }
     }
 
-    /// Forgets what the engine wrote when it was not asked.
-    pub fn discard_output(&self) {
-        self.output.try_iter().take(BACKLOG).for_each(drop);
+    /// What the engine has written while nobody asked.
+    pub fn waiting_lines(&self) -> impl Iterator<Item = String> {
+        self.output.try_iter().take(BACKLOG).filter_map(|output| match output {
+            Output::Line(line, _) => Some(line),
+            _ => None,
+        })
     }
 
     /// Gives the process a moment to exit, and says how it ended.

@@ -1,19 +1,22 @@
 //! Plays one game between two engines, and trusts neither.
 
-use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime};
 
-use super::client::{Answer, Client, Failure, Score};
+use super::adjudication::Ruling;
+use super::client::{Client, Failure};
 use super::clock::Clock;
 use super::plan::{Fixture, Plan};
 use super::played::{Effort, Forfeit, Mean, Played};
 use super::player::Player;
+use super::search::{Answer, Limits, Score};
 use crate::notation::pdn::{GameResult, Record};
 use crate::rules::{Color, Game};
 
 struct Ending {
     winner: Option<Color>,
+    /// White's and Black's, where the game was adjudicated.
+    points: Option<[u8; 2]>,
     forfeit: Option<Forfeit>,
     termination: &'static str,
     reason: String,
@@ -22,7 +25,7 @@ struct Ending {
 impl Ending {
     fn new(winner: Option<Color>, termination: &'static str, cause: &str) -> Ending {
         let verdict = winner.map_or("Draw".into(), |winner| format!("{winner} wins"));
-        Ending { winner, forfeit: None, termination, reason: format!("{verdict}: {cause}") }
+        Ending { winner, points: None, forfeit: None, termination, reason: format!("{verdict}: {cause}") }
     }
 }
 
@@ -31,8 +34,6 @@ pub(super) struct Referee<'a> {
     plan: &'a Plan,
     fixture: Fixture,
     game: Game,
-    /// The `position` command, which grows by a move each ply.
-    position: String,
     clocks: [Option<Clock>; 2],
     efforts: [Effort; 2],
     /// One of each for every ply after the opening.
@@ -43,13 +44,9 @@ pub(super) struct Referee<'a> {
 impl<'a> Referee<'a> {
     pub fn new(plan: &'a Plan, fixture: Fixture) -> Referee<'a> {
         let game = plan.openings.of_round(fixture.round).game(plan.rules);
-        let mut position = format!("position fen {}", game.start());
-        for (ply, mv) in game.moves().iter().enumerate() {
-            let _ = write!(position, "{} {mv}", if ply == 0 { " moves" } else { "" });
-        }
         let clocks = fixture.players.map(|player| plan.players[player].control.map(Clock::new));
         let (efforts, scores, comments) = Default::default();
-        Referee { plan, fixture, game, position, clocks, efforts, scores, comments }
+        Referee { plan, fixture, game, clocks, efforts, scores, comments }
     }
 
     /// Plays to the end, or gives `None` if the match stops first. `engines` has a slot for each
@@ -64,6 +61,9 @@ impl<'a> Referee<'a> {
                 Ending { forfeit: Some(forfeit), ..Ending::new(Some(!side), forfeit.termination(), &cause) }
             }
         };
+        for slot in engines {
+            slot.take_if(|engine| engine.stop_pondering().is_err());
+        }
         Some(Played {
             number: self.fixture.number,
             players: self.fixture.players,
@@ -88,13 +88,21 @@ impl<'a> Referee<'a> {
             let slot = &mut engines[self.fixture.players[side as usize]];
             self.prepare(slot, side, stop).map_err(|failure| (side, failure))?;
         }
+        let Ok([Some(white), Some(black)]) = engines.get_disjoint_mut(self.fixture.players) else {
+            unreachable!("two engines are prepared");
+        };
+        let mut guess: Option<String> = None;
         loop {
             if let Some(ending) = self.ending() {
                 return Ok(ending);
             }
             let side = self.game.position().side();
-            let engine = engines[self.fixture.players[side as usize]].as_mut().expect("both are prepared");
-            self.turn(engine, side).map_err(|failure| (side, failure))?;
+            let (mover, waiter) =
+                if side == Color::White { (&mut *white, &mut *black) } else { (&mut *black, &mut *white) };
+            if let Some(guess) = guess.filter(|_| self.player(!side).ponders) {
+                waiter.ponder(self.game.clone(), &guess, &self.limits(!side));
+            }
+            guess = self.turn(mover, waiter, side).map_err(|failure| (side, failure))?;
         }
     }
 
@@ -116,17 +124,24 @@ impl<'a> Referee<'a> {
         if let Some(outcome) = self.game.outcome() {
             return Some(Ending::new(outcome.winner(), "normal", &outcome.reason().to_string()));
         }
-        let (winner, cause) = self.plan.adjudication.judge(&self.game, &self.scores)?;
-        Some(Ending::new(winner, "adjudication", cause))
+        let ruling @ Ruling { points, cause } = self.plan.adjudication.judge(&self.game, &self.scores)?;
+        Some(Ending { points: Some(points), ..Ending::new(ruling.winner(), "adjudication", cause) })
     }
 
-    fn turn(&mut self, engine: &mut Client, side: Color) -> Result<(), Failure> {
+    /// Plays a move, and gives the reply that the engine expects.
+    fn turn(
+        &mut self,
+        engine: &mut Client,
+        opponent: &mut Client,
+        side: Color,
+    ) -> Result<Option<String>, Failure> {
         let player = self.player(side);
         let allowed = self.clocks[side as usize].map(|clock| clock.left).or(player.move_time);
-        let limit = allowed.map_or(player.timeout(), |allowed| allowed + player.margin());
-        let answer = match engine.search(format!("{}\n{}", self.position, self.go(side)), limit) {
+        let wait = allowed.map_or(player.timeout(), |allowed| allowed + player.margin());
+        engine.settle_guess(&self.game)?;
+        let answer = match engine.search(&self.game, &self.limits(side), wait, opponent) {
             Err(Failure::Engine(Forfeit::Hang, cause)) => {
-                self.efforts[side as usize].micros += limit.as_micros() as u64;
+                self.efforts[side as usize].micros += wait.as_micros() as u64;
                 return Err(Failure::Engine(
                     if allowed.is_some() { Forfeit::Time } else { Forfeit::Hang },
                     cause,
@@ -135,31 +150,22 @@ impl<'a> Referee<'a> {
             answer => answer?,
         };
         self.account(&answer, side, allowed);
-        let played = self.game.play_text(&answer.best_move);
-        let mv = played.map_err(|why| Failure::Engine(Forfeit::IllegalMove, why.to_string()))?;
-        let _ = write!(self.position, "{} {mv}", if self.game.moves().len() == 1 { " moves" } else { "" });
+        let boards = self.game.running_boards();
+        engine.play(&mut self.game, &answer.best_move)?;
         self.scores.push(answer.info.score);
+        // The scores so far include a board that has now ended, and say nothing of the other alone.
+        if self.game.running_boards() != boards {
+            self.scores.fill(None);
+        }
         self.comments.push(comment(&answer));
-        Ok(())
+        Ok(answer.guess)
     }
 
-    fn go(&self, side: Color) -> String {
-        let player = self.player(side);
-        let mut fields = Vec::new();
-        if let Some(own) = self.clocks[side as usize] {
-            // Engines expect both clocks, even against an opponent that has none.
-            let [white, black] = self.clocks.map(|clock| clock.unwrap_or(own));
-            fields.extend([("wtime", white.left.as_millis()), ("btime", black.left.as_millis())]);
-            fields.extend([
-                ("winc", white.control.increment.as_millis()),
-                ("binc", black.control.increment.as_millis()),
-            ]);
-            fields.extend(own.moves_to_go().map(|moves| ("movestogo", moves.into())));
-        }
-        fields.extend(player.move_time.map(|time| ("movetime", time.as_millis())));
-        fields.extend(player.depth.map(|depth| ("depth", depth.into())));
-        fields.extend(player.nodes.map(|nodes| ("nodes", nodes.into())));
-        fields.iter().fold("go".into(), |go, (name, value)| format!("{go} {name} {value}"))
+    fn limits(&self, side: Color) -> Limits {
+        let &Player { move_time, depth, nodes, .. } = self.player(side);
+        // Engines expect both clocks, even against an opponent that has none.
+        let clocks = self.clocks[side as usize].map(|own| self.clocks.map(|clock| clock.unwrap_or(own)));
+        Limits { clocks, move_time, depth, nodes }
     }
 
     fn account(&mut self, answer: &Answer, side: Color, allowed: Option<Duration>) {
@@ -179,6 +185,9 @@ impl<'a> Referee<'a> {
         let mut record = Record::from_game(&self.game);
         record.result = GameResult::of_winner(ending.winner);
         record.tags.splice(0..0, self.tags(ending).into_iter().map(|(name, value)| (name.into(), value)));
+        if let Some([white, black]) = ending.points.filter(|_| self.plan.variant.is_doubled()) {
+            record.set_tag("Points", format!("{white}-{black}"));
+        }
         let book_plies = record.main.nodes.len() - self.comments.len();
         for (node, comment) in record.main.nodes[book_plies..].iter_mut().zip(&self.comments) {
             node.comments.push(comment.clone());

@@ -35,6 +35,14 @@ impl<'a> Setting<'a> {
         self.number(0.001..=MAX_SECONDS).map(Duration::from_secs_f64)
     }
 
+    pub fn switch(self) -> Result<bool, String> {
+        match self.value.to_ascii_lowercase().as_str() {
+            "true" | "on" => Ok(true),
+            "false" | "off" => Ok(false),
+            _ => Err(self.must_be("true or false")),
+        }
+    }
+
     pub fn must_be(self, what: &str) -> String {
         format!("{} must be {what}, not {}", self.key, quoted(self.value))
     }

@@ -1,6 +1,6 @@
 //! Games counted up: for each engine, and for each two that meet.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::elo::{Elo, Pentanomial};
 use super::played::{Effort, Forfeit, Played};
@@ -13,6 +13,8 @@ pub(crate) struct Pairing {
     pub draws: u64,
     pub losses: u64,
     pub pairs: Pentanomial,
+    /// Those of `pairs` that repeat an earlier pair move for move.
+    repeated_pairs: u64,
 }
 
 impl Pairing {
@@ -26,13 +28,14 @@ impl Pairing {
     }
 
     pub fn elo(&self) -> Option<Elo> {
-        Elo::of(&self.pairs)
+        Elo::of(&self.pairs, self.repeated_pairs)
     }
 
-    fn add(&mut self, points: u8, earlier_in_pair: Option<u8>) {
+    fn add(&mut self, points: u8, earlier_in_pair: Option<u8>, pair_repeats: bool) {
         *[&mut self.losses, &mut self.draws, &mut self.wins][usize::from(points)] += 1;
         if let Some(earlier) = earlier_in_pair {
             self.pairs[usize::from(points + earlier)] += 1;
+            self.repeated_pairs += u64::from(pair_repeats);
         }
     }
 }
@@ -57,18 +60,33 @@ pub(crate) struct Standings {
     /// For the engine that is listed earlier.
     pub pairings: BTreeMap<[usize; 2], Pairing>,
     pub games: u64,
+    /// The games that repeat an earlier one of the same engines move for move.
+    pub repeated_games: u64,
     pub sprt: Option<Sprt>,
     /// The first verdict stands, whatever games come after it.
     pub verdict: Verdict,
-    /// White's points in the games whose pair is not complete.
-    unpaired: HashMap<u64, u8>,
+    /// White's points and the fingerprint of each game whose pair is not complete.
+    unpaired: HashMap<u64, (u8, u64)>,
+    /// As fingerprints.
+    games_seen: HashSet<u64>,
+    pairs_seen: HashSet<[u64; 2]>,
 }
 
 impl Standings {
     pub fn new(names: impl IntoIterator<Item = String>, sprt: Option<Sprt>) -> Standings {
         let engines = names.into_iter().map(|name| Totals { name, ..Totals::default() }).collect();
-        let (pairings, unpaired) = Default::default();
-        Standings { engines, pairings, games: 0, sprt, verdict: Verdict::Undecided, unpaired }
+        let (pairings, unpaired, games_seen, pairs_seen) = Default::default();
+        Standings {
+            engines,
+            pairings,
+            games: 0,
+            repeated_games: 0,
+            sprt,
+            verdict: Verdict::Undecided,
+            unpaired,
+            games_seen,
+            pairs_seen,
+        }
     }
 
     /// The first engine's results.
@@ -76,25 +94,38 @@ impl Standings {
         &self.engines[0].results
     }
 
+    /// From 1, by score. Engines with equal scores share a rank.
+    pub fn rank(&self, engine: &Totals) -> usize {
+        1 + self.engines.iter().filter(|other| other.results.score() > engine.results.score()).count()
+    }
+
     pub fn add(&mut self, game: &Played) {
         self.games += 1;
-        let other_white = self.unpaired.remove(&(game.number / 2));
-        if other_white.is_none() {
-            self.unpaired.insert(game.number / 2, game.white_points);
+        let own = game.fingerprint();
+        self.repeated_games += u64::from(!self.games_seen.insert(own));
+        let (other_white, other) = self.unpaired.remove(&(game.number / 2)).unzip();
+        if other.is_none() {
+            self.unpaired.insert(game.number / 2, (game.white_points, own));
         }
+        let pair_repeats =
+            other.is_some_and(|other| !self.pairs_seen.insert([own.min(other), own.max(other)]));
         let points = [game.white_points, 2 - game.white_points];
         // The colours were the other way round in the pair's other game.
         let earlier = [other_white.map(|points| 2 - points), other_white];
         for side in 0..2 {
             let [own, opponent] = [game.players[side], game.players[1 - side]];
             let totals = &mut self.engines[own];
-            totals.results.add(points[side], earlier[side]);
+            totals.results.add(points[side], earlier[side], pair_repeats);
             totals.effort += game.efforts[side];
             if let Some(forfeit) = game.forfeit.filter(|_| points[side] == 0) {
                 totals.forfeits[forfeit as usize] += 1;
             }
             if own < opponent {
-                self.pairings.entry([own, opponent]).or_default().add(points[side], earlier[side]);
+                self.pairings.entry([own, opponent]).or_default().add(
+                    points[side],
+                    earlier[side],
+                    pair_repeats,
+                );
             }
         }
         if let (Some(test), Verdict::Undecided) = (self.sprt, self.verdict) {

@@ -57,13 +57,16 @@ fn a_match_that_cannot_start_says_why_and_writes_nothing() {
     for (rest, status, cause) in [
         ("", 2, "two engines"),
         ("@good", 2, "engine 2: a limit is missing"),
+        ("@good tc=inf", 2, "engine 2: a limit is missing"),
+        (r"--engine cmd=C:\engines\a.exe depth=1", 1, r#"cannot run "C:\engines\a.exe""#),
+        ("@good depth=1 --sprt model=bayesian", 2, "logistic or normalized"),
         ("@good tc=fast", 2, "tc must be"),
         ("@good depth=1 colour=red", 2, "unknown key \"colour\""),
         ("@good depth=1 --sprt elo0=9 elo1=1", 2, "less than"),
         ("--engine cmd=./absent depth=1", 1, "cannot run \"./absent\""),
         ("@good depth=1 option.Wrong=1", 1, "no such option"),
         ("@good depth=1 --openings absent", 1, "cannot read absent"),
-        ("@good depth=1 --tables absent", 1, "cannot read the table folder"),
+        ("@good depth=1 --tables absent", 1, "--tables: cannot read"),
     ] {
         hall.assert_refused(&format!("match --pdn games @good depth=1 {rest}"), status, cause);
         assert!(!hall.path("games").exists() && !hall.path("games.state").exists());

@@ -1,8 +1,16 @@
 //! `shashki match` and `shashki merge`, mostly against engines that are shell scripts.
-#![cfg(unix)]
+#![cfg(feature = "cli")]
 
+#[cfg(unix)]
 mod forfeits;
+#[cfg_attr(not(unix), expect(dead_code, reason = "the mock engines need a shell"))]
 mod hall;
 mod itself;
+#[cfg(unix)]
 mod playing;
+#[cfg(unix)]
+mod protocols;
+#[cfg(unix)]
+mod reports;
+#[cfg(unix)]
 mod resuming;

@@ -34,6 +34,29 @@ fn engines_are_told_the_rules_the_opening_and_their_clocks() {
 }
 
 #[test]
+fn an_endless_clock_leaves_the_other_limits() {
+    let hall = Hall::new(WHITE_WINS);
+    hall.json("match @good tc=inf @good --each tc=1:30+1 nodes=7 --rounds 1");
+    let log = hall.read("good.log");
+    assert!(
+        log.contains("go nodes 7\n")
+            && log.contains("go wtime 90000 btime 90000 winc 1000 binc 1000 nodes 7\n")
+    );
+}
+
+#[test]
+fn a_sum_over_two_boards_resigns_neither() {
+    let hall = Hall::new("W:WKc1,a3,Kf1,h3:BKf8,h6,Kc8,a6");
+    for (score, points) in [("cp ${s}900", "2-2"), ("mate ${s}9", "4-0")] {
+        let answer = "case $last in *e2) s=- m=f8-e7+c8-d7;; *) s= m=c1-d2+f1-e2;; esac";
+        hall.engine("kings", &format!("{answer}; echo info score {score}; echo bestmove $m"));
+        let flags = "--variant vigman --resign movecount=1 --max-moves 1 --rounds 1";
+        hall.json(&format!("match @kings @kings --each depth=1 {flags} --pdn {points}"));
+        assert_eq!(hall.tags(points, "Points"), [points; 2]);
+    }
+}
+
+#[test]
 fn a_seed_gives_one_order_of_openings() {
     let hall = Hall::new(&(0..9).map(|name| format!("{WHITE_WINS} {name}\n")).collect::<String>());
     let order = |file: &str, seed: u64| {

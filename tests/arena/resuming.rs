@@ -76,8 +76,20 @@ fn other_files_are_left_as_they_are() {
         ("--pdn mine", "did not write"),
         ("--pdn mine --state games.state", "did not write"),
         ("--state mine", "not the state file"),
+        ("--pdn openings", "it is an input"),
+        ("stderr=./openings", "it is an input"),
+        ("stderr=good", "it is an input"),
+        ("stderr=games", "it is a PDN file, not a log"),
+        ("stderr=games.state", "it is a match state, not a log"),
+        ("stderr=./new --pdn new", "named for two outputs"),
+        ("--state ./new --pdn new", "named for two outputs"),
         ("--state newer", "format version 2"),
-        ("nodes=5 --pdn games", "engine 1's nodes is null there and 5 here"),
+        ("nodes=5 --pdn games", "engine 1's nodes is not set there and 5 here"),
+        ("option.Hash=8 --pdn games", "engine 1's option.Hash is not set there and 8 here"),
+        ("ponder --pdn games", "engine 1's ponder is off there and on here"),
+        ("@good --pdn games", "the number of engines is 2 there and 3 here"),
+        ("--pdn games --resign", "--resign is not set there and movecount=4 score=500 here"),
+        ("--pdn games --variant brazilian", "--variant is russian there and brazilian here"),
         ("--pdn games --openings other", "openings is"),
         ("--pdn games --shard 1/2", "it is shard 1/1"),
     ] {
@@ -85,6 +97,20 @@ fn other_files_are_left_as_they_are() {
     }
     hall.assert_refused("merge games --pdn mine", 1, "mine exists");
     assert_eq!(contents(), before);
+}
+
+#[test]
+fn games_are_written_through_links_and_in_the_style_asked_for() {
+    let hall = Hall::new(WHITE_WINS);
+    for link in ["played", "merged"] {
+        std::os::unix::fs::symlink(format!("{link}.real"), hall.path(link)).unwrap();
+    }
+    for rounds in [1, 2] {
+        hall.json(&format!("{MATCH} stderr=log --rounds {rounds} --pdn played --pdn-style pydraughts"));
+    }
+    hall.json("merge played --pdn merged");
+    assert_eq!(hall.read("played.real").matches("1. c3xe5").count(), 4);
+    assert_eq!(hall.read("merged.real").matches("1. c3:e5").count(), 4);
 }
 
 #[test]

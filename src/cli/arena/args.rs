@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
+use super::outputs;
 use crate::arena::{Adjudication, DrawRule, Format, Openings, Plan, Player, ResignRule, Sprt, Suite};
-use crate::cli::common::{RulesArgs, Usage, VariantArg, thread_count};
+use crate::cli::common::{BallotsArg, EncodingArg, RulesArgs, StyleArg, Usage, VariantArg, thread_count};
 use crate::cli::pdn::open_input;
+use crate::notation::list::Positions;
 use crate::support::shard::Shard;
 use crate::tables::Tables;
 
@@ -16,10 +18,12 @@ const DEFAULT_SPRT_ROUNDS: u64 = 100_000;
 
 const ENGINE_HELP: &str = "\
 An engine; give two or more. The keys:
-  cmd=PROGRAM      split into words as a shell would, but no shell runs it
+  cmd=PROGRAM      split into words as a shell would, but a path keeps its backslashes
   name=NAME        by default the name that the engine gives
   dir=DIR          the folder to run it in
-  tc=[MOVES/]SECONDS[+SECONDS]
+  proto=uci|hub    its protocol: uci
+  ponder=true      let it think on its opponent's time
+  tc=[MOVES/][MINUTES:]SECONDS[+SECONDS], or tc=inf for no clock
   st=SECONDS       a fixed time for each move; or movetime=MS
   depth=N nodes=N  limits for each move
   timemargin=MS    how far it may overstep its time: 0, or 100 with a fixed time
@@ -76,6 +80,10 @@ pub(in crate::cli) struct MatchArgs {
     /// Use only the first N plies of openings in PDN
     #[arg(long, value_name = "N")]
     opening_plies: Option<usize>,
+    #[command(flatten)]
+    text: EncodingArg,
+    #[command(flatten)]
+    ballots: BallotsArg,
     /// Shuffle the openings with this seed, instead of playing them in order
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -110,12 +118,14 @@ pub(in crate::cli) struct MatchArgs {
 
 #[derive(clap::Args)]
 pub(super) struct ReportArgs {
-    /// Test the first of two engines until there is a verdict [defaults: elo0=0 elo1=5 alpha=0.05 beta=0.05]
+    /// Test the first of two engines until there is a verdict [defaults: elo0=0 elo1=5 alpha=0.05 beta=0.05 model=logistic]
     #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
     sprt: Option<Vec<String>>,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub style: StyleArg,
 }
 
 impl ReportArgs {
@@ -185,6 +195,14 @@ impl MatchArgs {
         }
     }
 
+    pub(super) fn check_outputs(&self, plan: &Plan, state: Option<&Path>) -> Result<()> {
+        let records: Vec<_> = self.pdn.as_deref().into_iter().chain(state).collect();
+        let logs: Vec<_> = plan.players.iter().filter_map(|player| player.stderr.as_deref()).collect();
+        let commands: Vec<_> = plan.players.iter().flat_map(Player::files_named).collect();
+        let inputs: Vec<_> = commands.iter().chain(&self.openings).map(PathBuf::as_path).collect();
+        outputs::check(&records, &logs, &inputs)
+    }
+
     fn players(&self) -> Result<Vec<Player>, Usage> {
         if self.engines.0.len() < 2 {
             return Err(Usage("a match needs two engines or more; give --engine for each".into()));
@@ -202,7 +220,7 @@ impl MatchArgs {
             bail!("--tables: {error}");
         }
         let variant = self.game.variant;
-        if tables.max_pieces(variant) == 0 || variant.lanes() > 1 {
+        if tables.max_pieces(variant) == 0 || variant.is_doubled() {
             bail!("--tables: there are no tables here that adjudicate {variant}");
         }
         Ok(tables)
@@ -218,8 +236,15 @@ impl MatchArgs {
         let Some(path) = &self.openings else { return built_in(None) };
         match path.to_str().and_then(|text| text.strip_prefix("builtin:")) {
             Some(name) => built_in(Some(name)),
-            None => Openings::read(open_input(path)?, variant, rules, self.opening_plies)
-                .with_context(|| format!("cannot use the openings in {}", path.display())),
+            None => {
+                let list = Positions::new(open_input(path)?, variant).encoding(self.text.encoding);
+                Openings::from_list(
+                    list.flying_ballots(self.ballots.flying_ballots),
+                    rules,
+                    self.opening_plies,
+                )
+                .with_context(|| format!("cannot use the openings in {}", path.display()))
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use super::args::{ReportArgs, state_beside};
 use super::report;
 use crate::arena::{Played, Standings, State};
 use crate::cli::common::{Outcome, note};
-use crate::support::files::write_atomically;
+use crate::support::files::{Kind, Output};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct MergeArgs {
@@ -36,7 +36,10 @@ pub(in crate::cli) fn run_merge(args: MergeArgs) -> Outcome {
     if let Some(path) = &args.pdn {
         let taken = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
         ensure!(!taken, "{} exists; move it away or name another file", path.display());
-        write_atomically(path, games.iter().map(|game| game.pdn.as_str()).collect::<String>().as_bytes())?;
+        let inputs: Vec<_> = args.files.iter().map(PathBuf::as_path).collect();
+        let text: Result<String> =
+            games.iter().map(|game| game.pdn_in(args.report.style.pdn_style)).collect();
+        Output::claim(path, Kind::PDN, &inputs)?.write(text?.as_bytes())?;
     }
     report::print(&standings, args.report.json)?;
     Ok(ExitCode::SUCCESS)
@@ -56,7 +59,7 @@ fn read_shards(files: &[PathBuf], keep_text: bool) -> Result<(Vec<String>, Vec<P
         check_belongs(&state, &first, &shards).with_context(|| about(path))?;
         shards.push(state.shard().index);
         while let Some(game) = state.next_game().with_context(|| about(path))? {
-            games.push(if keep_text { game } else { Played { pdn: String::new(), ..game } });
+            games.push(if keep_text { game } else { Played { pdn: game.bare_pdn(), ..game } });
         }
     }
     let count = first.shard().count;

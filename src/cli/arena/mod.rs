@@ -2,6 +2,7 @@
 
 mod args;
 mod merge;
+mod outputs;
 mod report;
 
 use std::collections::HashSet;
@@ -24,6 +25,7 @@ const LOG_EVERY: Duration = Duration::from_secs(10);
 pub(super) fn run_match(args: MatchArgs) -> Outcome {
     let state = args.state()?;
     let mut plan = args.plan()?;
+    args.check_outputs(&plan, state.as_deref())?;
     let sprt = args.report.sprt(plan.players.len())?;
     let interrupted = interrupt::catch();
     match arena::introduce(&mut plan, interrupted) {
@@ -32,10 +34,11 @@ pub(super) fn run_match(args: MatchArgs) -> Outcome {
     }
     let mut standings = Standings::new(plan.players.iter().map(|player| player.name.clone()), sprt);
     let mut done = HashSet::new();
-    let mut journal = Journal::open(&plan, state.as_deref(), args.pdn.as_deref(), |game| {
-        done.insert(game.number);
-        standings.add(game);
-    })?;
+    let mut journal =
+        Journal::open(&plan, state.as_deref(), args.pdn.as_deref(), args.report.style.pdn_style, |game| {
+            done.insert(game.number);
+            standings.add(game);
+        })?;
     if let Some(state) = state.as_ref().filter(|_| !done.is_empty()) {
         note(format_args!("resuming after the {} games in {}", done.len(), state.display()));
     }

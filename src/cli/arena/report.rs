@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use crate::arena::{Pairing, Sprt, Standings, Totals};
+use crate::arena::{Model, Pairing, Sprt, Standings, Totals};
 
 pub(super) fn print(standings: &Standings, as_json: bool) -> io::Result<()> {
     let mut out = io::stdout().lock();
@@ -13,11 +13,14 @@ pub(super) fn print(standings: &Standings, as_json: bool) -> io::Result<()> {
     }
     for (players, results) in &standings.pairings {
         let [first, second] = players.map(|player| &standings.engines[player].name);
-        let Pairing { wins, draws, losses, pairs } = results;
+        let Pairing { wins, draws, losses, pairs, .. } = results;
         writeln!(out, "{first} against {second}: {wins} wins, {draws} draws, {losses} losses")?;
         writeln!(out, "  {}, pairs {pairs:?}", elo(results))?;
     }
-    write_table(&mut out, &standings.engines)?;
+    write_table(&mut out, standings)?;
+    if standings.repeated_games > 0 {
+        writeln!(out, "\n{}", repeats(standings))?;
+    }
     match standings.sprt {
         Some(test) => writeln!(out, "\n{}\nSPRT: {}", llr(&test, standings), standings.verdict.name()),
         None => Ok(()),
@@ -31,6 +34,15 @@ pub(super) fn brief(standings: &Standings) -> String {
     format!("+{} ={} -{}  {}{test}", first.wins, first.draws, first.losses, elo(first))
 }
 
+fn repeats(standings: &Standings) -> String {
+    let test = if standings.sprt.is_some() { ", but the SPRT counts them all and may mislead" } else { "" };
+    format!(
+        "Repeated games: {} of {} repeat an earlier game move for move; give more openings.\n\
+         The intervals count a repeated pair once{test}.",
+        standings.repeated_games, standings.games
+    )
+}
+
 fn elo(results: &Pairing) -> String {
     let known =
         results.elo().map(|elo| format!("Elo {:+.1} (95%: {:+.1} to {:+.1})", elo.value, elo.low, elo.high));
@@ -39,22 +51,31 @@ fn elo(results: &Pairing) -> String {
 
 fn llr(test: &Sprt, standings: &Standings) -> String {
     let ((lower, upper), llr) = (test.bounds(), test.llr(&standings.first().pairs));
-    format!("LLR {llr:.2} ({lower:.2}, {upper:.2}) for [{}, {}]", test.elo0, test.elo1)
+    let unit = if test.model == Model::Normalized { " in normalized Elo" } else { "" };
+    format!("LLR {llr:.2} ({lower:.2}, {upper:.2}) for [{}, {}]{unit}", test.elo0, test.elo1)
 }
 
-fn write_table(out: &mut impl Write, engines: &[Totals]) -> io::Result<()> {
+/// A tournament's table also has each engine's rank, and its Elo against the opponents that it met.
+fn write_table(out: &mut impl Write, standings: &Standings) -> io::Result<()> {
+    let engines = &standings.engines;
     let width = engines.iter().map(|engine| engine.name.chars().count()).fold(6, usize::max);
-    let mut row = |name: &str, cells: [String; 6], forfeits: &str| {
+    writeln!(out)?;
+    let mut row = |name: &str, [rank, elo, low, high]: [String; 4], cells: [String; 6], forfeits: &str| {
         let cells: String = cells.iter().map(|cell| format!(" {cell:>9}")).collect();
-        writeln!(out, "{name:width$}{cells}  {forfeits}")
+        if engines.len() > 2 {
+            writeln!(out, "{rank:>4}  {name:width$} {elo:>8} {low:>8} {high:>8}{cells}  {forfeits}")
+        } else {
+            writeln!(out, "{name:width$}{cells}  {forfeits}")
+        }
     };
     row(
-        &format!("\n{:width$}", "engine"),
+        "engine",
+        ["rank", "Elo", "95% from", "to"].map(String::from),
         ["games", "score %", "time s", "moves", "depth", "nps"].map(String::from),
         "forfeits",
     )?;
     let mut ranked: Vec<_> = engines.iter().collect();
-    ranked.sort_by(|a, b| b.results.score().unwrap_or(0.0).total_cmp(&a.results.score().unwrap_or(0.0)));
+    ranked.sort_by_key(|engine| standings.rank(engine));
     let number =
         |value: Option<f64>, digits: usize| value.map_or("-".into(), |value| format!("{value:.digits$}"));
     for engine @ Totals { name, results, effort, .. } in ranked {
@@ -69,7 +90,11 @@ fn write_table(out: &mut impl Write, engines: &[Totals]) -> io::Result<()> {
         let forfeits = engine.forfeits().filter(|&(_, count)| count > 0);
         let forfeits: Vec<_> =
             forfeits.map(|(kind, count)| format!("{count} {}", kind.replace('_', " "))).collect();
-        row(name, cells, &if forfeits.is_empty() { "none".into() } else { forfeits.join(", ") })?;
+        let [elo, low, high] = results.elo().map_or(["-"; 3].map(String::from), |elo| {
+            [elo.value, elo.low, elo.high].map(|value| format!("{value:+.1}"))
+        });
+        let standing = [standings.rank(engine).to_string(), elo, low, high];
+        row(name, standing, cells, &if forfeits.is_empty() { "none".into() } else { forfeits.join(", ") })?;
     }
     Ok(())
 }
@@ -84,21 +109,24 @@ fn to_json(standings: &Standings) -> Value {
         json!({
             "verdict": standings.verdict.name(), "llr": llr, "lower": lower, "upper": upper,
             "elo0": test.elo0, "elo1": test.elo1, "alpha": test.alpha, "beta": test.beta,
+            "model": test.model.name(),
         })
     });
     let rest = json!({
         "total_games": standings.games,
+        "repeated_games": standings.repeated_games,
         "sprt": sprt,
-        "engines": standings.engines.iter().map(engine_json).collect::<Vec<_>>(),
+        "engines": standings.engines.iter().map(|engine| engine_json(engine, standings.rank(engine))).collect::<Vec<_>>(),
         "pairings": pairings.collect::<Vec<_>>(),
     });
     with_results(standings.first(), rest)
 }
 
-fn engine_json(engine: &Totals) -> Value {
+fn engine_json(engine: &Totals, rank: usize) -> Value {
     let effort = &engine.effort;
     let fields = json!({
         "name": engine.name,
+        "rank": rank,
         "seconds": effort.micros as f64 / 1e6,
         "moves": effort.moves,
         "depth": effort.depth.value(),
