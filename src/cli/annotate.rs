@@ -1,30 +1,43 @@
 //! `shashki annotate`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
-use rayon::prelude::*;
 
-use super::common::{Outcome, Usage, VariantArg, note, open_tables, thread_count, thread_pool};
-use super::pdn::open_input;
-use crate::annotate::{DEFAULT_NODES, Reviewer, html};
-use crate::notation::pdn::{Reader, Record};
-use crate::support::{files, interrupt, progress};
+use super::common::{Outcome, StyleArg, Usage, VariantArg, note, open_tables, thread_count, thread_pool};
+use super::filter::FilterArgs;
+use super::{collection, columns, endings, ordered};
+use crate::annotate::{DEFAULT_NODES, Language, Players, Review, Reviewer, report};
+use crate::notation::pdn::{PdnError, Record};
+use crate::support::files::{Kind, Output};
+use crate::support::interrupt;
 
-/// Games held in memory at a time, for each thread.
-const BATCH: usize = 128;
+/// Narrower than PDN, so that a file of games is never taken for an earlier file of exercises.
+const EXERCISES: Kind = Kind { name: "file of exercises", starts: &["[Exercise "] };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The games, or - for standard input; --variant applies to games whose tags name none
     file: PathBuf,
-    /// Also write a report with graphs and diagrams
+    /// Also write a report with a summary for each player, graphs and diagrams
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Nodes to search in each position
+    /// Also write the shots, played or missed, as exercises in PDN; `worksheet` prints them
+    #[arg(long, value_name = "FILE")]
+    exercises: Option<PathBuf>,
+    /// Print one JSON object in place of the games
+    #[arg(long)]
+    json: bool,
+    /// Print a summary for each player in place of the games
+    #[arg(long, conflicts_with = "json")]
+    summary: bool,
+    /// The language of the report and of comments: en or ru
+    #[arg(long, alias = "lang", default_value = "en")]
+    language: Language,
+    /// Nodes to search in each position; marks are checked with eight times as many
     #[arg(long, default_value_t = DEFAULT_NODES, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Games to review at a time [default: one a core]
@@ -34,45 +47,139 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     tables: Option<PathBuf>,
     #[command(flatten)]
+    filter: FilterArgs,
+    #[command(flatten)]
     game: VariantArg,
+    #[command(flatten)]
+    reading: collection::ReadingArgs,
+    #[command(flatten)]
+    style: StyleArg,
 }
 
+/// A game with its number in the file.
+type Numbered = (u64, Result<Record, PdnError>);
+
 pub(super) fn run(args: &Args) -> Outcome {
-    let mut games = Reader::new(open_input(&args.file)?, args.game.variant).peekable();
-    if let Some(report) = &args.html {
-        if files::is_same(report, &args.file) {
-            return Err(Usage("--html names the file of games; the report would replace it".into()).into());
-        }
-        files::check_writable(report)?;
-    }
+    let filter = args.filter.filter(args.game.variant)?;
+    let open = || -> Result<_> {
+        let games = (1..).zip(args.reading.games(&args.file, args.game.variant)?);
+        Ok(games.filter(|(_, game): &Numbered| game.as_ref().map_or(true, |record| filter.accepts(record))))
+    };
+    let games = open()?;
+    let mut results = Results::new(args)?;
     let reviewer = Reviewer { nodes: args.nodes, tables: open_tables(args.tables.as_deref()) };
-    let (pool, bar, stop) = (thread_pool(args.threads)?, progress::bar(0, "games"), interrupt::catch());
-    let (mut sections, mut all_good) = (String::new(), true);
-    while games.peek().is_some() && !stop.load(Relaxed) {
-        let mut batch = Vec::new();
-        for game in games.by_ref().take(BATCH * pool.current_num_threads()) {
-            all_good &= game.is_ok();
-            game.map_or_else(
-                |error| bar.suspend(|| note(format_args!("error: {}: {error}", args.file.display()))),
-                |record| batch.push(record),
-            );
-        }
-        bar.inc_length(batch.len() as u64);
-        let review = |record: &mut Record| -> Result<Option<String>> {
-            let Some(review) = reviewer.review(record, stop)? else { return Ok(None) };
-            review.write_into(record);
-            bar.inc(1);
-            Ok(args.html.is_some().then(|| html::section(record, &review)))
-        };
-        let reviewed: Vec<_> =
-            pool.install(|| batch.par_iter_mut().with_max_len(1).map(review).collect::<Result<_>>())?;
-        sections.extend(reviewed.into_iter().flatten());
-        bar.suspend(|| batch.iter().try_for_each(|record| write!(io::stdout(), "{record}")))?;
-    }
-    bar.finish_and_clear();
-    reviewer.tables.take_errors().iter().for_each(|error| note(format_args!("error: {error}")));
-    if let Some(report) = &args.html {
-        files::write_atomically(report, html::page(&sections).as_bytes())?;
-    }
+    let (bar, stop) = (ordered::bar_for(&args.file, "games", || Ok(open()?.count()))?, interrupt::catch());
+    // After Ctrl-C the rest of a file is copied out unreviewed, but a pipe is not waited for.
+    let games = games.take_while(|_| !stop.load(Relaxed) || args.file.is_file());
+    let review = |(number, game): Numbered| {
+        let wanted = game.as_ref().ok().filter(|_| !stop.load(Relaxed));
+        let review = wanted.map_or(Ok(None), |record| reviewer.review(record, stop));
+        (number, game, review)
+    };
+    let status =
+        ordered::map(&thread_pool(args.threads)?, &bar, games, review, |(number, game, review)| match game {
+            Ok(record) => results.add(number, record, review?),
+            Err(error) => {
+                results.all_good = false;
+                note(collection::complaint(&args.file, &error));
+                Ok(())
+            }
+        });
+    endings::report_damage(Some(&reviewer.tables));
+    let all_good = results.all_good;
+    results.finish().and(status)?;
     Ok(ExitCode::from(if stop.load(Relaxed) { interrupt::EXIT_STATUS } else { u8::from(!all_good) }))
+}
+
+/// What has been written, and what is kept for the files at the end.
+struct Results<'a> {
+    args: &'a Args,
+    report: Option<(Output, String)>,
+    exercises: Option<(Output, String)>,
+    players: Players,
+    reviewed: u64,
+    shots: usize,
+    all_good: bool,
+    /// The first failure of standard output. The files are still worth finishing after it.
+    printing: io::Result<()>,
+}
+
+impl<'a> Results<'a> {
+    fn new(args: &'a Args) -> Result<Results<'a>> {
+        let paths = [&args.html, &args.exercises].map(|path| path.as_deref().map(std::path::absolute));
+        if let [Some(Ok(report)), Some(Ok(exercises))] = &paths
+            && report == exercises
+        {
+            return Err(Usage("--html and --exercises name the same file".into()).into());
+        }
+        let claim = |path: Option<&Path>, kind| {
+            path.map(|path| anyhow::Ok((Output::claim(path, kind, &[&args.file])?, String::new())))
+                .transpose()
+        };
+        Ok(Results {
+            args,
+            report: claim(args.html.as_deref(), Kind::HTML)?,
+            exercises: claim(args.exercises.as_deref(), EXERCISES)?,
+            players: Players::new(args.language),
+            reviewed: 0,
+            shots: 0,
+            all_good: true,
+            printing: Ok(()),
+        })
+    }
+
+    fn add(&mut self, number: u64, mut record: Record, review: Option<Review>) -> Result<()> {
+        let (language, style) = (self.args.language, self.args.style.pdn_style);
+        if let Some(review) = review {
+            self.players.add(&record, &review);
+            if let Some((_, sections)) = &mut self.report {
+                *sections += &report::section(language, &record, &review);
+            }
+            if let Some((_, text)) = &mut self.exercises {
+                let exercises = review.exercises(language, &record);
+                text.extend(exercises.iter().map(|exercise| exercise.display(style).to_string()));
+                self.shots += exercises.len();
+            }
+            if self.args.json {
+                let mut object = review.to_json(&record);
+                object["game"] = number.into();
+                self.print(format!("{}{object}\n", if self.reviewed == 0 { "{\"games\":[\n" } else { "," }));
+            }
+            review.write_in(language, &mut record);
+            self.reviewed += 1;
+        }
+        if !self.args.json && !self.args.summary {
+            self.print(record.display(style).to_string());
+        }
+        if self.report.is_none() && self.exercises.is_none() {
+            std::mem::replace(&mut self.printing, Ok(()))?;
+        }
+        Ok(())
+    }
+
+    fn print(&mut self, text: String) {
+        if self.printing.is_ok() {
+            self.printing = io::stdout().write_all(text.as_bytes());
+        }
+    }
+
+    fn finish(self) -> Result<()> {
+        let page = |(out, sections): &(Output, String)| {
+            out.write(report::page(self.args.language, &self.players, sections).as_bytes())
+        };
+        let report = self.report.as_ref().map_or(Ok(()), page);
+        if let Some((out, text)) = &self.exercises {
+            out.write(text.as_bytes())?;
+            note(format_args!("exercises found: {}", self.shots));
+        }
+        report?;
+        self.printing?;
+        if self.args.json {
+            let opening = if self.reviewed == 0 { "{\"games\":[" } else { "" };
+            writeln!(io::stdout(), "{opening}],\"players\":{}}}", self.players.to_json())?;
+        } else if self.args.summary {
+            columns::write(&mut io::stdout(), &self.players.table(), 1)?;
+        }
+        Ok(())
+    }
 }

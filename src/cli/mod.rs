@@ -3,15 +3,25 @@
 mod analyse;
 mod annotate;
 mod arena;
+mod batch;
 mod bench;
 mod book;
+mod collection;
+mod columns;
 mod common;
+mod diagram;
+mod endings;
+mod explore;
+mod filter;
 mod gui;
+mod ordered;
 mod pdn;
 mod perft;
 mod position;
+mod solve;
 mod tables;
 mod train;
+mod worksheet;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -40,6 +50,14 @@ enum Command {
     Gui(gui::Args),
     /// Review the games of a PDN file: scores, marks for mistakes, and the better lines
     Annotate(annotate::Args),
+    /// Prove a composition: its keys, its duals and the answer to every defence
+    Solve(solve::Args),
+    /// Show the moves that were played in a position, and the games
+    Explore(explore::Args),
+    /// Make a printable page of exercises, with the answers apart
+    Worksheet(worksheet::Args),
+    /// Draw a position as SVG
+    Diagram(diagram::Args),
     /// Play a match or a tournament between engines
     Match(arena::MatchArgs),
     /// Combine the shards of a match into one result
@@ -76,6 +94,10 @@ fn dispatch(command: Command) -> Outcome {
         Command::Analyse(args) => analyse::run(&args),
         Command::Gui(args) => gui::run(args),
         Command::Annotate(args) => annotate::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Explore(args) => explore::run(&args),
+        Command::Worksheet(args) => worksheet::run(&args),
+        Command::Diagram(args) => diagram::run(&args),
         Command::Book(args) => book::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Hub => serve(Some(Dialect::Hub)),

@@ -8,6 +8,8 @@ mod moves;
 mod named;
 pub mod pdn;
 pub(crate) mod squares;
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) mod svg;
 mod text;
 
 pub(crate) use diagram::diagram;

@@ -1,0 +1,52 @@
+//! The review as JSON. `docs/study.md` lists the fields.
+
+use serde_json::{Value, json};
+
+use super::review::{Mark, Review, ReviewedMove};
+use super::summary::{Summary, rounded};
+use crate::notation::pdn::Record;
+use crate::rules::Color;
+use crate::study::judge::Assessment;
+use crate::study::lines::names;
+use crate::study::player;
+
+impl Review {
+    pub fn to_json(&self, record: &Record) -> Value {
+        let summary = |side| Summary::default().with(self, side).to_json();
+        let exercise = |(ply, reviewed): (usize, &ReviewedMove)| {
+            let (shot, fen) = (reviewed.shot.as_ref()?, reviewed.before.to_string());
+            Some(json!({ "ply": ply, "fen": fen, "played": reviewed.starts(shot), "solution": names(shot) }))
+        };
+        json!({
+            "white": player(record, Color::White),
+            "black": player(record, Color::Black),
+            "result": record.result.to_string(),
+            "variant": record.start.variant().name(),
+            "fen": record.start.to_string(),
+            "start": with_assessment(json!({}), self.start),
+            "moves": self.moves.iter().enumerate().map(move_json).collect::<Value>(),
+            "summary": { "white": summary(Color::White), "black": summary(Color::Black) },
+            "exercises": self.moves.iter().enumerate().filter_map(exercise).collect::<Value>(),
+        })
+    }
+}
+
+fn move_json((ply, reviewed): (usize, &ReviewedMove)) -> Value {
+    let mistake = reviewed.remark.as_ref().filter(|remark| remark.mark != Mark::OnlyMove);
+    let object = json!({
+        "ply": ply,
+        "move": reviewed.mv.to_string(),
+        "loss": rounded(reviewed.loss.unwrap_or(0.0)),
+        "mark": reviewed.mark().map(Mark::sign),
+        "better": mistake.map(|remark| names(&remark.better)).unwrap_or_default(),
+        "punishment": mistake.map(|remark| names(&remark.sequel)).unwrap_or_default(),
+    });
+    with_assessment(object, reviewed.after)
+}
+
+fn with_assessment(mut object: Value, assessment: Assessment) -> Value {
+    object["expected"] = rounded(assessment.expected).into();
+    object["score"] = assessment.score.to_json();
+    object["result"] = assessment.score.result().map(|wdl| wdl.to_string()).into();
+    object
+}

@@ -1,0 +1,112 @@
+//! The words of reports and worksheets, in each language.
+
+use std::str::FromStr;
+
+use crate::rules::{Color, Variant};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Language {
+    #[default]
+    English,
+    Russian,
+}
+
+impl FromStr for Language {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Language, &'static str> {
+        match name.to_lowercase().as_str() {
+            "en" | "english" => Ok(Language::English),
+            "ru" | "russian" | "русский" => Ok(Language::Russian),
+            _ => Err("the languages are en and ru"),
+        }
+    }
+}
+
+impl Language {
+    pub(super) fn words(self) -> &'static Words {
+        [&ENGLISH, &RUSSIAN][self as usize]
+    }
+}
+
+pub(super) struct Words {
+    pub code: &'static str,
+    sides: [&'static str; 2],
+    pub review: &'static str,
+    pub legend: &'static str,
+    pub graph: &'static str,
+    /// The player, the games, the moves, and after the marks the average loss.
+    pub columns: [&'static str; 4],
+    pub summary_note: &'static str,
+    pub better: &'static str,
+    pub punishment: &'static str,
+    pub only_move: &'static str,
+    pub best_play_after: &'static str,
+    pub found: &'static str,
+    pub missed: &'static str,
+    pub exercises: &'static str,
+    pub answers: &'static str,
+    pub no_answer: &'static str,
+    /// After the side's name: to move, to win, to draw.
+    pub tasks: [&'static str; 3],
+    variants: &'static [(Variant, &'static str)],
+}
+
+impl Words {
+    pub fn side(&self, side: Color) -> &'static str {
+        self.sides[side as usize]
+    }
+
+    pub fn variant(&self, variant: Variant) -> &'static str {
+        self.variants.iter().find(|(named, _)| *named == variant).map_or(variant.name(), |(_, name)| name)
+    }
+}
+
+const ENGLISH: Words = Words {
+    code: "en",
+    sides: ["White", "Black"],
+    review: "Game review",
+    legend: "The graphs show White's expected result. A red arrow is a mistake, a green one the best move.",
+    graph: "Evaluation graph",
+    columns: ["Player", "Games", "Moves", "Average loss"],
+    summary_note: "Forced moves are not counted. The loss is the share of a point given away by a move.",
+    better: "Better",
+    punishment: "Punished by",
+    only_move: "The only move",
+    best_play_after: "Best play after",
+    found: "Played in the game",
+    missed: "The game went",
+    exercises: "Exercises",
+    answers: "Answers",
+    no_answer: "No answer is given",
+    tasks: ["to move", "to move and win", "to move and draw"],
+    variants: &[],
+};
+
+const RUSSIAN: Words = Words {
+    code: "ru",
+    sides: ["Белые", "Чёрные"],
+    review: "Разбор партий",
+    legend: "Графики показывают ожидаемый результат белых. Красная стрелка — ошибка, зелёная — лучший ход.",
+    graph: "График оценки",
+    columns: ["Игрок", "Партии", "Ходы", "Средняя потеря"],
+    summary_note: "Вынужденные ходы не учитываются. Потеря — доля очка, упущенная за один ход.",
+    better: "Лучше",
+    punishment: "Опровержение",
+    only_move: "Единственный ход",
+    best_play_after: "Лучшая игра после",
+    found: "Так и было в партии",
+    missed: "В партии было",
+    exercises: "Упражнения",
+    answers: "Ответы",
+    no_answer: "Ответ не указан",
+    tasks: ["начинают", "начинают и выигрывают", "начинают и делают ничью"],
+    variants: &[
+        (Variant::Brazilian, "бразильские шашки"),
+        (Variant::Poddavki, "поддавки"),
+        (Variant::Spantsiretti, "шашки Спанцирети"),
+        (Variant::Bashni, "башни"),
+        (Variant::Laska, "ласка"),
+        (Variant::Vigman, "шашки Вигмана"),
+    ],
+};

@@ -1,0 +1,31 @@
+//! Reading the games of a file for a command that goes on past bad ones.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::common::{BallotsArg, EncodingArg};
+use super::pdn::open_input;
+use crate::notation::pdn::{PdnError, Reader};
+use crate::rules::Variant;
+
+#[derive(clap::Args)]
+pub(super) struct ReadingArgs {
+    #[command(flatten)]
+    text: EncodingArg,
+    #[command(flatten)]
+    ballots: BallotsArg,
+}
+
+impl ReadingArgs {
+    pub fn games(&self, path: &Path, variant: Variant) -> Result<Reader<Box<dyn Read>>> {
+        let reader = Reader::new(open_input(path)?, variant);
+        Ok(reader.encoding(self.text.encoding).flying_ballots(self.ballots.flying_ballots))
+    }
+}
+
+/// The line for standard error about a bad game.
+pub(super) fn complaint(path: &Path, error: &PdnError) -> String {
+    format!("error: {}: {error}{}", path.display(), error.cause.advice())
+}

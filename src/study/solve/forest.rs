@@ -1,0 +1,162 @@
+//! A game as the solver sees it: a graph for each of its boards.
+//!
+//! Vigman's boards share nothing but the turn, so each is solved alone and the results are added.
+
+use super::graph::{Bounds, Graph, Id, Node};
+use super::positions::graph_of;
+use crate::eval::Network;
+use crate::rules::{Color, DrawRules, Game, Move, Route, Rules, with_board};
+use crate::tables::Tables;
+
+/// A position of the game, with its node on each board.
+#[derive(Clone)]
+pub(super) struct Place {
+    pub game: Game,
+    ids: [Id; 2],
+}
+
+impl Place {
+    /// The boards that are still there, each with its node.
+    pub fn nodes(&self) -> impl Iterator<Item = (usize, Id)> {
+        self.game.position().boards().map(|(board, _)| (board, self.ids[board]))
+    }
+
+    pub fn side(&self) -> Color {
+        self.game.position().side()
+    }
+
+    /// The same position, cheap to copy and far from any repetition. It has no [`Forest::bounds`].
+    pub fn without_history(&self) -> Place {
+        Place { game: Game::new(*self.game.position(), self.game.rules()), ids: self.ids }
+    }
+
+    /// What two places share only if their positions are the same.
+    pub fn identity(&self) -> [Option<Id>; 2] {
+        let mut ids = [None; 2];
+        self.nodes().for_each(|(board, id)| ids[board] = Some(id));
+        ids
+    }
+}
+
+/// A legal move, and the nodes that it leads to.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub mv: Move,
+    ids: [Id; 2],
+}
+
+impl Turn {
+    pub fn from(&self, place: &Place) -> Place {
+        let mut game = place.game.clone();
+        game.play(&self.mv);
+        Place { game, ids: self.ids }
+    }
+
+    fn with(mut self, board: usize, route: Route, id: Id) -> Turn {
+        self.mv = Move::of(self.mv.routes().copied().chain([route.in_lane(board)]));
+        self.ids[board] = id;
+        self
+    }
+}
+
+pub(super) struct Forest<'a> {
+    /// By board; absent for one that was over before the root.
+    graphs: [Option<Graph<'a>>; 2],
+    pub root: Place,
+    /// White's lead in boards that were over before the root.
+    earlier_lead: i32,
+}
+
+impl<'a> Forest<'a> {
+    /// The game's last position, without its history and its move counts.
+    pub fn new(game: &Game, tables: Option<&'a Tables>, network: &'a Network) -> Forest<'a> {
+        let rules = Rules { draws: DrawRules::Repetition, ..game.rules() };
+        let root = Place { game: Game::new(*game.position(), rules), ids: [Graph::ROOT; 2] };
+        let mut graphs = [None, None];
+        for (board, any) in root.game.position().boards() {
+            graphs[board] = Some(with_board!(any, start => graph_of(start, rules, tables, network)));
+        }
+        Forest { graphs, root, earlier_lead: boards_ahead(game) }
+    }
+
+    pub fn graph(&self, board: usize) -> &Graph<'a> {
+        self.graphs[board].as_ref().expect("a board that is there was there at the root")
+    }
+
+    pub fn graph_mut(&mut self, board: usize) -> &mut Graph<'a> {
+        self.graphs[board].as_mut().expect("a board that is there was there at the root")
+    }
+
+    fn nodes(&self, place: &Place) -> impl Iterator<Item = &Node> {
+        place.nodes().map(|(board, id)| self.graph(board).node(id))
+    }
+
+    /// What is proved of the whole game's result for `side`; only the signs matter.
+    pub fn bounds(&self, place: &Place, side: Color) -> Bounds {
+        let lead =
+            (self.earlier_lead + boards_ahead(&place.game)) * if side == Color::White { 1 } else { -1 };
+        self.nodes(place).map(|node| Bounds::of(node, side)).fold(
+            Bounds { least: lead, most: lead },
+            |sum, board| Bounds { least: sum.least + board.least, most: sum.most + board.most },
+        )
+    }
+
+    /// Whether the rules or the tables end the game here.
+    pub fn is_final(&self, place: &Place) -> bool {
+        self.nodes(place).all(|node| node.is_final)
+    }
+
+    /// The size of the proof after a turn, as a measure of how long the defence holds out.
+    pub fn size_after(&self, place: &Place, turn: &Turn) -> f32 {
+        place.nodes().map(|(board, _)| self.graph(board).node(turn.ids[board]).size).sum()
+    }
+
+    pub fn shrink_proofs(&mut self) {
+        self.graphs.iter_mut().flatten().for_each(|graph| graph.shrink_proof(Graph::ROOT));
+    }
+
+    /// Every legal move.
+    pub fn turns(&mut self, place: &Place) -> Vec<Turn> {
+        self.combine(place, |graph, id| (0..graph.children(id).len()).collect())
+    }
+
+    /// The move that keeps what is proved for the side to move, and makes progress if that is a win.
+    pub fn best_turn(&mut self, place: &Place) -> Option<Turn> {
+        self.combine(place, |graph, id| best_child(graph, id).into_iter().collect()).pop()
+    }
+
+    /// The turns made of the moves that `choose` picks on each board, by their places among the edges.
+    fn combine(&mut self, place: &Place, choose: impl Fn(&Graph, Id) -> Vec<usize>) -> Vec<Turn> {
+        if place.game.outcome().is_some() {
+            return Vec::new();
+        }
+        let mut turns = vec![Turn { mv: Move::of([]), ids: place.ids }];
+        for (board, id) in place.nodes() {
+            let graph = self.graph_mut(board);
+            graph.expand(id);
+            let (routes, children, chosen) = (graph.boards.routes(id), graph.children(id), choose(graph, id));
+            let extended = |turn: Turn| {
+                let (routes, chosen) = (&routes, &chosen);
+                chosen.iter().map(move |&nth| turn.with(board, routes[nth], children[nth]))
+            };
+            turns = turns.into_iter().flat_map(extended).collect();
+        }
+        turns
+    }
+}
+
+fn boards_ahead(game: &Game) -> i32 {
+    game.banked_lead(Color::White) / 2
+}
+
+fn best_child(graph: &Graph, id: Id) -> Option<usize> {
+    let (node, children) = (graph.node(id), graph.children(id));
+    if node.is_final {
+        return graph.boards.table_move(id);
+    }
+    if node.winner() == Some(node.side) {
+        return children.iter().position(|&child| child == node.choice);
+    }
+    let safety = |&nth: &usize| Bounds::of(graph.node(children[nth]), node.side).least;
+    (0..children.len()).max_by_key(safety)
+}

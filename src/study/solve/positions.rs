@@ -1,0 +1,102 @@
+//! The boards of a graph: their moves, their transpositions, and where the game or the tables end.
+
+use std::collections::HashMap;
+
+use super::estimate::Estimator;
+use super::graph::{Boards, Graph, Id, Node};
+use crate::eval::Network;
+use crate::rules::{Board, Color, Lane, MoveCounts, Route, Rules, movegen};
+use crate::tables::{Tables, Wdl};
+
+/// A graph of `board` alone. `rules` must leave the move counts aside.
+pub(super) fn graph_of<'a, B: Board>(
+    board: &B,
+    rules: Rules,
+    tables: Option<&'a Tables>,
+    network: &'a Network,
+) -> Graph<'a> {
+    let tables = tables.filter(|_| Tables::suit::<B>(rules));
+    let mut positions = Positions {
+        boards: vec![*board],
+        index: HashMap::from([(board.key() as u32, Graph::ROOT)]),
+        moves: Vec::new(),
+        rules,
+        tables,
+        estimator: Estimator::new(network, tables),
+    };
+    Graph::new(positions.judge(board), Box::new(positions))
+}
+
+struct Positions<'a, B: Board> {
+    boards: Vec<B>,
+    /// Boards are compared whole, so a clash of keys costs time and never a wrong answer.
+    index: HashMap<u32, Id>,
+    moves: Vec<B::Move>,
+    rules: Rules,
+    tables: Option<&'a Tables>,
+    estimator: Estimator<'a, B>,
+}
+
+impl<B: Board> Positions<'_, B> {
+    fn judge(&mut self, board: &B) -> Node {
+        match self.winner(board) {
+            Some(winner) => Node::decided(board.side(), winner),
+            None => Node::new(board.side(), self.estimator.numbers(board)),
+        }
+    }
+
+    /// Who has won, or nobody, if the rules or the tables say.
+    fn winner(&self, board: &B) -> Option<Option<Color>> {
+        let side = board.side();
+        if let Some(outcome) = self.rules.judge(board, MoveCounts::default(), 1) {
+            return Some(outcome.winner());
+        }
+        Some(match self.tables?.probe(board)? {
+            Wdl::Win => Some(side),
+            Wdl::Draw => None,
+            Wdl::Loss => Some(!side),
+        })
+    }
+
+    fn id_of(&mut self, board: B, nodes: &mut Vec<Node>) -> Id {
+        let (new, mut key) = (nodes.len() as Id, board.key() as u32);
+        loop {
+            match *self.index.entry(key).or_insert(new) {
+                id if id == new => break,
+                id if self.boards[id as usize] == board => return id,
+                _ => key = key.wrapping_add(1),
+            }
+        }
+        nodes.push(self.judge(&board));
+        self.boards.push(board);
+        new
+    }
+}
+
+impl<B: Board> Boards for Positions<'_, B> {
+    fn expand(&mut self, id: Id, nodes: &mut Vec<Node>, edges: &mut Vec<Id>) {
+        let board = self.boards[id as usize];
+        self.moves.clear();
+        movegen::generate(&board, &mut self.moves);
+        for place in 0..self.moves.len() {
+            edges.push(self.id_of(board.play(self.moves[place]), nodes));
+        }
+    }
+
+    fn routes(&self, id: Id) -> Vec<Route> {
+        let board = &self.boards[id as usize];
+        movegen::legal_moves(board).into_iter().map(|mv| movegen::route_of(board, mv)).collect()
+    }
+
+    fn table_move(&self, id: Id) -> Option<usize> {
+        let board = &self.boards[id as usize];
+        let ranked =
+            self.tables?.rank_moves(board, &Lane::new(board, self.rules), self.rules, 1, &|| false)?;
+        Some(ranked.first()?.place)
+    }
+
+    fn bytes_each(&self) -> usize {
+        // The index is between half and seven eighths full, and holds its old table while it grows.
+        size_of::<B>() + 3 * size_of::<(u32, Id)>()
+    }
+}

@@ -1,0 +1,10 @@
+//! The study tools, through the command line: `solve`, `analyse`, `explore`, `annotate` and printing.
+#![cfg(feature = "cli")]
+
+mod analysis;
+mod checker;
+mod collections;
+mod lessons;
+mod proofs;
+mod reviews;
+mod tools;
