@@ -28,7 +28,7 @@ impl Opening {
         ensure!(found == variant, "game {number} is {found}, but the match is {variant}; see --variant");
         // Vigman's pieces leave the board by the draw rules, so its moves hold under their own only.
         ensure!(
-            variant.lanes() == 1 || record.rules == rules,
+            !variant.is_doubled() || record.rules == rules,
             "game {number} has other rules than the match"
         );
         let place = format!("game {number} {} (--opening-plies cuts games short)", quoted(&opening.name));

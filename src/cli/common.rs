@@ -32,8 +32,7 @@ impl clap::ValueEnum for Variant {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        let aliases: &[&str] = if *self == Variant::Spantsiretti { &["10x8", "10×8"] } else { &[] };
-        Some(PossibleValue::new(self.name()).aliases(aliases))
+        Some(PossibleValue::new(self.name()).aliases(self.aliases()))
     }
 }
 

@@ -18,7 +18,14 @@ pub enum FenError {
     Syntax(String),
     /// The pieces cannot stand so.
     #[error("bad FEN: {0}")]
-    Setup(#[from] SetupError),
+    Setup(SetupError),
+}
+
+// Not `#[from]`, which would make the cause a source as well, so that it is printed twice.
+impl From<SetupError> for FenError {
+    fn from(cause: SetupError) -> FenError {
+        FenError::Setup(cause)
+    }
 }
 
 impl Position {
@@ -107,7 +114,7 @@ fn read_item(
     };
     // On 10×8, `k2` is a man on the tenth file.
     let after_k = place.strip_prefix(['K', 'k']).map(str::trim_start);
-    let king = after_k.filter(|rest| variant != Variant::Spantsiretti || whole_number(rest).is_none());
+    let king = after_k.filter(|rest| variant.files() != 10 || whole_number(rest).is_none());
     let tower = Tower::single(Piece { color, king: king.is_some() }).on(below);
     let place = king.unwrap_or(place);
 

@@ -104,7 +104,7 @@ impl<R: Read> Positions<R> {
                 clues.decided |= self.live && !lines.has_more_at_hand();
             }
         }
-        let is_list = !clues.pdn && (clues.first_fen.is_some() || self.live && !clues.moves);
+        let is_list = !clues.pdn && (clues.first_fen.is_some() || !clues.moves);
         if is_list && let Some(first) = clues.first_fen {
             let above = seen.iter_mut().zip(1..first).filter(|(line, _)| content(line).is_some());
             for (title, number) in above {
@@ -178,10 +178,10 @@ fn next_fen<R: Read>(lines: &mut TextLines<R>, variant: Variant) -> io::Result<O
     Ok(None)
 }
 
-/// A line, unless it is empty, a comment, or a spreadsheet's empty row.
+/// A line, unless it is empty, a comment, a fence from Markdown, or a spreadsheet's empty row.
 fn content(line: &str) -> Option<&str> {
     let is_filler = |sign: char| sign.is_whitespace() || ",;".contains(sign);
-    Some(line.trim()).filter(|text| !text.starts_with(['#', '%']) && !text.chars().all(is_filler))
+    Some(line.trim()).filter(|text| !text.starts_with(['#', '%', '`']) && !text.chars().all(is_filler))
 }
 
 /// What the first lines say about the format. A list has a FEN that stands bare before any tag or
@@ -249,9 +249,16 @@ mod tests {
 
     #[test]
     fn a_damaged_first_fen_is_not_a_title() {
-        for first in ["Wc3:Bb8", "W;Wc3;Bb8", "X:W22:B1", "1. W:Wc3:Bb8", "W Wc3 Bb8"] {
+        for first in ["Wc3:Bb8", "W;Wc3;Bb8", "X:W22:B1", "1. W:Wc3:Bb9", "W Wc3 Bb8"] {
             let entries = read(&format!("{first}\nW:Wc3:Bb8"));
             assert!(entries[0].contains("line 1: "), "{first}: {entries:?}");
+        }
+    }
+
+    #[test]
+    fn a_name_may_come_first() {
+        for text in ["name,fen\nstudy 4,\"W:Wc3:Bb8\"", "```\nstudy 4\tW:Wc3:Bb8\n```"] {
+            assert_eq!(read(text), ["2 W:Wc3:Bb8|study 4"]);
         }
     }
 

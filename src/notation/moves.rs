@@ -104,11 +104,11 @@ impl Position {
 
     fn explain(&self, lanes: impl Iterator<Item = usize>, pattern: &Pattern, text: &str) -> MoveError {
         let named =
-            pattern.points().iter().find_map(|point| point.square()).filter(|_| self.variant().lanes() == 2);
+            pattern.points().iter().find_map(|point| point.square()).filter(|_| self.variant().is_doubled());
         let lanes = lanes.filter(|&lane| named.is_none_or(|square| square.is_dark() == (lane == 0)));
         let legal: Vec<_> = lanes.flat_map(|lane| self.lane_moves(lane)).collect();
         let cause = match legal.first() {
-            None if self.variant().lanes() == 2 => {
+            None if self.variant().is_doubled() => {
                 format!("{} has no move to make in that game", self.side())
             }
             None => format!("{} has no move; the game is over", self.side()),
@@ -235,7 +235,7 @@ fn point(file: Option<u8>, number: Option<u32>, variant: Variant) -> Result<Poin
         (Some(file), Some(rank)) => read_name(file, rank, variant)?,
         (None, number) => read_number(number.unwrap_or(0), variant)?,
     };
-    if !square.is_dark() && variant.lanes() == 1 {
+    if !square.is_dark() && !variant.is_doubled() {
         return Err(format!("{square} is a light square"));
     }
     Ok(Point { file: square.file, rank: Some(square.rank) })

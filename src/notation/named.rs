@@ -20,10 +20,11 @@ pub(crate) struct Expected {
 }
 
 pub(crate) fn read_line(variant: Variant, line: &str) -> Result<Named, Cause> {
-    let (fen, rest) = split_name(line.trim());
+    let (before, line) = split_label(line.trim());
+    let (fen, rest) = split_name(line);
     let position = Position::from_fen(variant, fen)?;
     check_whole(fen, bare(rest))?;
-    let (mut names, mut expected) = (Vec::new(), Expected::default());
+    let (mut names, mut expected) = (vec![bare(before)], Expected::default());
     for field in rest.split(';') {
         let (name, moves) = split_moves(field);
         for text in moves.split([' ', '\t', ',', '"']).filter(|text| !text.is_empty()) {
@@ -39,6 +40,16 @@ pub(crate) fn read_line(variant: Variant, line: &str) -> Result<Named, Cause> {
     }
     names.retain(|name| !bare(name).is_empty());
     Ok(Named { position, name: bare(&names.join(";")).into(), expected })
+}
+
+/// A number, or a spreadsheet's column of names, may stand before the FEN.
+fn split_label(line: &str) -> (&str, &str) {
+    let starts = line.match_indices([' ', '\t', ',', ';']).map(|(at, _)| at + 1);
+    let is_fen = |&at: &usize| {
+        matches!(line[at..].trim_start_matches('"').as_bytes(), [b'W' | b'B', b':', b'W' | b'B', ..])
+    };
+    let label_end = line.find(':').filter(|_| !starts_with_fen(line)).unwrap_or(0);
+    line.split_at(starts.take_while(|&at| at < label_end).find(is_fen).unwrap_or(0))
 }
 
 fn bare(text: &str) -> &str {

@@ -35,7 +35,7 @@ pub(super) fn plain(typed: char) -> char {
 /// The file that a letter names, on the board or not. Russian books skip j on the 10×8 board.
 pub(super) fn file_of(letter: char, variant: Variant) -> Option<u8> {
     match letter.to_ascii_lowercase() {
-        'k' if variant == Variant::Spantsiretti => Some(9),
+        'k' if variant.files() == 10 => Some(9),
         letter @ 'a'..='z' => Some(letter as u8 - b'a'),
         _ => None,
     }
@@ -43,13 +43,13 @@ pub(super) fn file_of(letter: char, variant: Variant) -> Option<u8> {
 
 /// Whether squares have numbers as well as names.
 pub(crate) fn has_numbers(variant: Variant) -> bool {
-    !matches!(variant, Variant::Spantsiretti | Variant::Vigman)
+    !variant.is_doubled() && matches!((variant.files(), variant.ranks()), (7, 7) | (8, 8))
 }
 
 /// The square with this number: b8 is 1 and g1 is 32, but in Laska a1 is 1 and g7 is 25.
 pub(crate) fn numbered(number: u32, variant: Variant) -> Option<Square> {
     let index = u8::try_from(number).ok()?.checked_sub(1).filter(|_| has_numbers(variant))?;
-    if variant == Variant::Laska {
+    if variant.files() == 7 {
         return (index < 25).then(|| Square::new(index * 2 % 7, index * 2 / 7));
     }
     let rank = 7u8.checked_sub(index / 4)?;

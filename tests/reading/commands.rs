@@ -31,6 +31,12 @@ fn a_name_may_follow_a_fen() {
 }
 
 #[test]
+fn a_bad_position_names_its_cause_once() {
+    let (_, _, errors) = shashki(&["perft", "1", "W:Wd8:B"], "");
+    assert_eq!(errors.matches("crowning rank").count(), 1, "{errors}");
+}
+
+#[test]
 fn a_book_follows_its_own_game() {
     let folder = tempfile::tempdir().unwrap();
     let book = folder.path().join("b.book");

@@ -89,6 +89,8 @@ fn headings_are_not_games() {
 #[test]
 fn moves_are_not_headings() {
     assert_refused("1. c3-d4 f6-g5\n\nAnd now\n\n2. b2-c3 *", 3, "{braces}");
+    assert_refused("1. c3-d4 f6-g5\n\nBlack resigned\n1-0", 3, "{braces}");
+    assert_eq!(games("[Event \"a\"]\n* [Event \"b\"]\n*").iter().flatten().count(), 2);
     assert_refused("[Event \"a\"]\n\nP-K4 P-K4", 3, "{braces}");
     for last in ["2. b2-c9", "b2-c9", "2. zz *", "b2 - c9"] {
         assert_refused(format!("1. c3-d4 f6-g5\n\n{last}"), 3, "cannot read the move");

@@ -5,9 +5,6 @@ use super::{Cause, Record, headings, words};
 use crate::notation::quoted;
 use crate::rules::{DrawRules, Position, Rules, Variant};
 
-const PLAYED: [(u32, Variant); 3] =
-    [(25, Variant::Russian), (26, Variant::Brazilian), (41, Variant::Spantsiretti)];
-
 const NOT_PLAYED: [(u32, &str); 14] = [
     (0, "chess"),
     (1, "Chinese chess"),
@@ -70,8 +67,8 @@ pub(super) fn read(mut tags: Vec<Tag>, default: Variant) -> Result<(Record, bool
 pub(super) fn written(record: &Record) -> Vec<(&'static str, String)> {
     let variant = record.start.variant();
     let mut tags = vec![("Result", record.result.to_string())];
-    tags.push(match PLAYED.iter().find(|(_, played)| *played == variant) {
-        Some((number, _)) => ("GameType", number.to_string()),
+    tags.push(match variant.game_type() {
+        Some(number) => ("GameType", number.to_string()),
         None => ("Variant", variant.to_string()),
     });
     if record.rules.draws != DrawRules::default() {
@@ -102,15 +99,14 @@ fn game_type(text: &str) -> Result<Variant, String> {
     let Ok(number) = parts[0].parse::<u32>() else {
         return text.parse().map_err(|_| format!("unknown GameType {}", quoted(text)));
     };
-    let Some(&(_, variant)) = PLAYED.iter().find(|(played, _)| *played == number) else {
+    let Some(&variant) = Variant::ALL.iter().find(|variant| variant.game_type() == Some(number)) else {
         return Err(match NOT_PLAYED.iter().find(|(other, _)| *other == number) {
             Some((_, name)) => format!("GameType {number} is {name}, which shashki does not play"),
             None => format!("unknown GameType {number}"),
         });
     };
-    let geometry = &variant.spec().geometry;
     if let [_, _, files, ranks, rest @ ..] = &parts[..] {
-        let same_size = files.parse() == Ok(geometry.files) && ranks.parse() == Ok(geometry.ranks);
+        let same_size = files.parse() == Ok(variant.files()) && ranks.parse() == Ok(variant.ranks());
         if !same_size || matches!(rest, ["N0" | "N1" | "N3", ..] | [_, "1"]) {
             return Err(format!("GameType {} has a board or numbering that {variant} has not", quoted(text)));
         }

@@ -26,7 +26,8 @@ pub(crate) fn kind(line: &str, in_game: bool) -> LineKind {
         return LineKind::Game;
     }
     let text: String = line.chars().map(|letter| plain(letter).to_ascii_lowercase()).collect();
-    if has_moves(&text) {
+    let ends_game = line.split_once('[').is_some_and(|(end, _)| words::is_result(end));
+    if has_moves(&text) || ends_game {
         LineKind::Game
     } else if is_setting(&text) || holds_position(line) {
         LineKind::Setting
@@ -89,15 +90,12 @@ fn has_moves(text: &str) -> bool {
 
 /// Whether a line that names no move is still a part of a game's moves.
 fn goes_on(line: &str) -> bool {
-    let is_sign = |word: &str| {
-        words::glyph(word).is_some()
-            || words::is_win_sign(word)
-            || words::result(word, Variant::Vigman).is_some()
-    };
+    let is_sign =
+        |word: &str| words::glyph(word).is_some() || words::is_win_sign(word) || words::is_result(word);
     let mut words = line.split_whitespace();
     line.starts_with(|first: char| first.is_ascii_digit() || "()$½".contains(first))
         || words.next().is_some_and(is_sign)
-        || words.next_back().is_some_and(|last| words::result(last, Variant::Vigman).is_some())
+        || words.next_back().is_some_and(words::is_result)
 }
 
 fn is_setting(text: &str) -> bool {
@@ -117,7 +115,9 @@ pub(crate) fn holds_position(line: &str) -> bool {
                 && matches!(square.as_bytes(), [b'a'..=b'k', b'1'..=b'8'])
         })
     };
-    let pieces = words_of(&text).filter(|word| !is_move(word)).flat_map(|word| word.split([':', '\'']));
+    let pieces = words_of(&text)
+        .filter(|word| !(is_move(word) && word.contains(':')))
+        .flat_map(|word| word.split([':', '\'']));
     let packed = text.replace(' ', "");
     let is_list = |field: &&str| {
         let items = field.strip_prefix(['w', 'b']).map(|items| items.trim_start_matches('k').as_bytes());
@@ -137,6 +137,6 @@ pub(super) fn starts_like_moves(text: &str) -> bool {
         is_square || has_digit(word) && is_move(word) || is_number(word) && !is_numbered_prose()
     };
     first.starts_with(['{', '(', ')', '['])
-        || words::result(first, Variant::Vigman).is_some()
+        || words::is_result(first)
         || words_of(first).next().is_some_and(is_part)
 }

@@ -3,12 +3,12 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
+use super::extents::{is_space, joint, result_length, starts_with_square, word_length};
 use super::headings::{self, LineKind};
-use super::{Cause, tags, words};
+use super::{Cause, tags};
 use crate::notation::quoted;
 use crate::notation::squares::plain;
 use crate::notation::text::{MAX_LINE, TextLines};
-use crate::rules::Variant;
 
 /// The bytes after a result that may be prose. Looking further would make a line of games quadratic.
 const MAX_REMARK: usize = 200;
@@ -37,8 +37,9 @@ pub(super) enum Token {
 /// What the last token was, comments aside.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum After {
-    /// The start of the text, a game's result, or a heading.
+    /// The start of the text, or a game's result.
     Game,
+    /// A tag, or prose under a game that has no result.
     Tag,
     Number,
     Move,
@@ -103,8 +104,7 @@ impl<R: Read> Lexer<R> {
     }
 
     pub fn next(&mut self) -> io::Result<Token> {
-        if let Some(token) = self.plain_move() {
-            self.after = After::Move;
+        if let Some(token) = self.plain_token() {
             return Ok(token);
         }
         let Some(first) = self.skip_space()? else { return Ok(Token::End) };
@@ -116,8 +116,8 @@ impl<R: Read> Lexer<R> {
         };
         self.after = match token {
             Token::Comment(_) => self.after,
-            Token::Heading(_) => After::Game,
-            Token::Tag(..) | Token::BadTag(_) => After::Tag,
+            Token::Heading(_) if self.after == After::Game => After::Game,
+            Token::Tag(..) | Token::BadTag(_) | Token::Heading(_) => After::Tag,
             Token::Number(_) => After::Number,
             _ => After::Move,
         };
@@ -178,18 +178,26 @@ impl<R: Read> Lexer<R> {
         self.take(signs, bad(cause))
     }
 
-    /// A short cut for what most of a file consists of: a space, a move such as `c3-d4`, and a
-    /// space that cannot be inside the move.
-    fn plain_move(&mut self) -> Option<Token> {
-        let [b' ', word @ ..] = &self.line.as_bytes()[self.at..] else { return None };
-        let length = word.iter().position(|byte| !matches!(byte, b'a'..=b'j' | b'0'..=b':' | b'-' | b'x'))?;
-        let ([b'a'..=b'j', .., b'1'..=b'8'], [b' ', b'a'..=b'j' | b'0'..=b'9' | b'{', ..]) =
-            word.split_at(length)
-        else {
-            return None;
+    /// A short cut for what most of a file consists of: a space, then a number such as `12.` or a move
+    /// such as `c3-d4`, and after it nothing that could belong to it.
+    fn plain_token(&mut self) -> Option<Token> {
+        let [b' ', text @ ..] = &self.line.as_bytes()[self.at..] else { return None };
+        let is_plain = |byte: &u8| matches!(byte, b'a'..=b'j' | b'0'..=b':' | b'-' | b'x');
+        let length = text.iter().position(|byte| !is_plain(byte)).unwrap_or(text.len());
+        let place = self.at + 1..self.at + 1 + length;
+        let (token, after, length) = match text.split_at(length) {
+            _ if self.after == After::Game => return None,
+            ([b'a'..=b'j', .., b'1'..=b'8'], [] | [b' '] | [b' ', b'a'..=b'j' | b'0'..=b'9' | b'{', ..]) => {
+                (Token::Word(place), After::Move, length)
+            }
+            ([b'1'..=b'9', ..], [b'.', b' ', b'a'..=b'j', ..]) => {
+                (Token::Number(Some(self.line[place].parse().ok()?)), After::Number, length + 1)
+            }
+            _ => return None,
         };
-        (self.token_line, self.token_start, self.after_gap) = (self.lines.number(), self.at + 1, false);
-        Some(self.take(1 + length, Token::Word(self.at + 1..self.at + 1 + length)))
+        (self.token_line, self.token_start) = (self.lines.number(), self.at + 1);
+        (self.after, self.after_gap) = (after, false);
+        Some(self.take(1 + length, token))
     }
 
     fn rest(&self) -> &str {
@@ -342,46 +350,4 @@ impl<R: Read> Lexer<R> {
 
 fn bad(cause: impl Into<String>) -> Token {
     Token::Bad(Cause::Syntax(cause.into()))
-}
-
-fn is_space(letter: char) -> bool {
-    letter <= ' ' || !letter.is_ascii() && plain(letter) == ' '
-}
-
-/// At least one letter, so that the lexer always moves on.
-fn word_length(text: &str) -> usize {
-    let ends_word = |letter| matches!(letter, '{' | '}' | '(' | ')' | '[' | ']' | '$' | '%' | ';');
-    let mut letters = text.char_indices().skip(1);
-    let end = letters.find(|&(at, letter)| {
-        is_space(letter) || ends_word(letter) || letter == ',' && !text[..at].ends_with('0')
-    });
-    end.map_or(text.len(), |(at, _)| at)
-}
-
-/// The length of a spaced sign inside a move, as in `c3 - d4`, if `text` starts with one.
-fn joint(text: &str) -> Option<usize> {
-    let mut letters = text.trim_start_matches(is_space).chars();
-    letters.next().map(plain).filter(|sign| matches!(sign, '-' | ':' | 'x' | '+'))?;
-    let square = letters.as_str().trim_start_matches(is_space);
-    starts_with_square(square).then(|| text.len() - square.len())
-}
-
-/// A move number or a result after `x` is not the rest of a capture: that `x` ends a won line.
-fn starts_with_square(text: &str) -> bool {
-    let is_move_number = text.trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with('.');
-    text.starts_with(char::is_alphanumeric) && !is_move_number && result_length(text).is_none()
-}
-
-/// The length of the result that `text` starts with, such as `1-0` or `0.5 - 0.5`.
-fn result_length(text: &str) -> Option<usize> {
-    let score = |text| {
-        let scores = ["1/2", "0.5", "0,5", "½", "0", "1", "2"];
-        scores.into_iter().find_map(|score| str::strip_prefix(text, score))
-    };
-    let sign =
-        score(text)?.trim_start_matches(is_space).strip_prefix(|sign| matches!(plain(sign), '-' | ':'))?;
-    let rest = score(sign.trim_start_matches(is_space))?;
-    let length = text.len() - rest.len();
-    let goes_on = rest.starts_with(|next: char| next.is_alphanumeric() || matches!(plain(next), '-' | ':'));
-    words::result(&text[..length], Variant::Vigman).filter(|_| !goes_on).map(|_| length)
 }

@@ -21,6 +21,7 @@
 mod ballots;
 mod draft;
 mod error;
+mod extents;
 mod header;
 pub(super) mod headings;
 mod lexer;

@@ -4,52 +4,24 @@ use super::ballots::{self, Flight};
 use super::steps::plain_step;
 use super::{Cause, GameResult, Line, Node, Record, words};
 use crate::notation::{MoveError, quoted};
-use crate::rules::{Color, Game, Move, Position, Rules, Variant};
+use crate::rules::{Color, Game, Position, Variant};
 
 /// Variations within variations.
 pub(crate) const MAX_NESTING: usize = 64;
 /// Plies in a game, variations included.
 const MAX_PLIES: usize = 100_000;
 
-/// A point in a game.
-#[derive(Clone)]
-struct Place {
-    position: Position,
-    /// Only Vigman needs the history, because a drawn game's pieces leave the board.
-    game: Option<Box<Game>>,
-}
-
-impl Place {
-    fn start(position: Position, rules: Rules) -> Place {
-        let game = (position.variant().lanes() == 2).then(|| Box::new(Game::new(position, rules)));
-        Place { position: game.as_ref().map_or(position, |game| *game.position()), game }
-    }
-
-    /// Plays a move, and leaves in `before` where it was played.
-    fn play(&mut self, mv: &Move, before: &mut Place) {
-        before.position = self.position;
-        before.game.clone_from(&self.game);
-        match &mut self.game {
-            None => self.position.advance(mv),
-            Some(game) => {
-                game.play(mv);
-                self.position = *game.position();
-            }
-        }
-    }
-}
-
 /// A line that is still being read.
 struct OpenLine {
     line: Line,
     /// Where the line's last move was played, and so where its variations start.
-    before: Place,
-    now: Place,
+    before: Position,
+    now: Position,
 }
 
 impl OpenLine {
-    fn new(place: Place) -> OpenLine {
-        OpenLine { line: Line::default(), before: place.clone(), now: place }
+    fn new(start: Position) -> OpenLine {
+        OpenLine { line: Line::default(), before: start, now: start }
     }
 
     fn comments(&mut self) -> &mut Vec<String> {
@@ -61,6 +33,8 @@ pub(super) struct Movetext {
     record: Record,
     current: OpenLine,
     outer: Vec<OpenLine>,
+    /// The way to the current position. Only Vigman needs it, because a drawn game's pieces leave the board.
+    history: Option<Game>,
     plies: usize,
     flying_ballots: bool,
     /// White's half of a flying ballot, until Black's is read.
@@ -69,10 +43,20 @@ pub(super) struct Movetext {
 
 impl Movetext {
     pub fn new(record: Record, flying_ballots: bool) -> Movetext {
-        let mut current = OpenLine::new(Place::start(record.start, record.rules));
+        let (start, mut current) = (record.start, OpenLine::new(record.start));
         // Most games fit, which saves growing a vector of large items five times.
         current.line.nodes.reserve(96);
-        Movetext { record, current, outer: Vec::new(), plies: 0, flying_ballots, in_flight: None }
+        let mut moves = Movetext {
+            record,
+            current,
+            outer: Vec::new(),
+            history: None,
+            plies: 0,
+            flying_ballots,
+            in_flight: None,
+        };
+        moves.start_from(start);
+        moves
     }
 
     pub fn variant(&self) -> Variant {
@@ -128,14 +112,21 @@ impl Movetext {
             return self.fly(text, MoveError::Illegal(cause));
         }
         let OpenLine { line, before, now } = &mut self.current;
-        let mv = match plain_step(&now.position, text) {
+        let mv = match plain_step(now, text) {
             Some(step) => step,
-            None => match now.position.parse_move(text) {
+            None => match now.parse_move(text) {
                 Ok(mv) => mv,
                 Err(error) => return self.fly(text, error),
             },
         };
-        now.play(&mv, before);
+        *before = *now;
+        match &mut self.history {
+            None => now.advance(&mv),
+            Some(game) => {
+                game.play(&mv);
+                *now = *game.position();
+            }
+        }
         line.nodes.push(Node { nags: nag.into_iter().collect(), ..Node::new(mv) });
         Ok(())
     }
@@ -163,7 +154,8 @@ impl Movetext {
 
     fn start_from(&mut self, start: Position) {
         self.record.start = start;
-        self.current.now = Place::start(start, self.record.rules);
+        self.history = start.variant().is_doubled().then(|| Game::new(start, self.record.rules));
+        self.current.now = self.history.as_ref().map_or(start, |game| *game.position());
     }
 
     pub fn setup(&mut self, command: &str) -> Result<(), Cause> {
@@ -184,7 +176,8 @@ impl Movetext {
         if self.outer.len() == MAX_NESTING {
             return Err(Cause::Limit(format!("variations are nested more than {MAX_NESTING} deep")));
         }
-        let variation = OpenLine::new(self.current.before.clone());
+        self.history.as_mut().and_then(Game::undo);
+        let variation = OpenLine::new(self.current.before);
         self.outer.push(std::mem::replace(&mut self.current, variation));
         Ok(())
     }
@@ -192,6 +185,10 @@ impl Movetext {
     pub fn close(&mut self) -> Result<(), Cause> {
         let parent = self.outer.pop().ok_or_else(|| Cause::Syntax(") closes nothing".into()))?;
         let variation = std::mem::replace(&mut self.current, parent).line;
+        if let (Some(game), Some(replaced)) = (&mut self.history, self.current.line.nodes.last()) {
+            variation.nodes.iter().for_each(|_| _ = game.undo());
+            game.play(&replaced.mv);
+        }
         match self.current.line.nodes.last_mut() {
             Some(node) if !variation.nodes.is_empty() => node.variations.push(variation),
             _ => self.current.comments().extend(variation.comments),

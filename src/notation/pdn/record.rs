@@ -136,7 +136,7 @@ impl Record {
             main: Line { comments: Vec::new(), nodes },
             result: game.outcome().map_or(GameResult::Unknown, |end| GameResult::of_winner(end.winner())),
         };
-        if let Some(end) = game.outcome().filter(|_| game.variant().lanes() == 2) {
+        if let Some(end) = game.outcome().filter(|_| game.variant().is_doubled()) {
             record.set_tag("Points", format!("{}-{}", end.points(Color::White), end.points(Color::Black)));
         }
         record
@@ -214,7 +214,7 @@ impl Record {
     /// The position at the end of the main line.
     pub fn final_position(&self) -> Position {
         // Only in Vigman do the draw rules, which cost time, change the board.
-        if self.start.variant().lanes() == 2 {
+        if self.start.variant().is_doubled() {
             return *self.game().position();
         }
         let mut position = self.start;

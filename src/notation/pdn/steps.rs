@@ -9,9 +9,9 @@ pub(super) fn plain_step(position: &Position, text: &str) -> Option<Move> {
         return None;
     };
     let ends = [(a, b), (c, d)].map(|(file, rank)| Square::new(file - b'a', rank - b'1'));
-    let (_, any) = position.boards().next().filter(|_| position.variant().lanes() == 1)?;
+    let any = position.single_board()?;
     let route = with_board!(any, board => step_between(board, ends))?;
-    Some(Move { lanes: [Some(route), None] })
+    Some(Move::of([route]))
 }
 
 fn step_between<B: Board>(board: &B, ends: [Square; 2]) -> Option<Route> {
@@ -37,7 +37,7 @@ mod tests {
     #[test]
     fn the_short_cut_agrees_with_the_full_reader() {
         let mut random = fastrand::Rng::with_seed(1);
-        for &variant in Variant::ALL.iter().filter(|variant| variant.lanes() == 1) {
+        for &variant in Variant::ALL.iter().filter(|variant| !variant.is_doubled()) {
             let mut position = Position::start(variant);
             for _ in 0..100 {
                 let Some(mv) = random.choice(position.moves()) else { break };

@@ -16,7 +16,7 @@ pub(crate) fn result(text: &str, variant: Variant) -> Option<GameResult> {
         _ => letter,
     };
     let text: String = letters.map(usual).collect();
-    let summed = variant.lanes() == 2;
+    let summed = variant.is_doubled();
     Some(match text.as_str() {
         "*" => GameResult::Unknown,
         "1-0" | "2-0" => GameResult::Win(Color::White),
@@ -28,6 +28,11 @@ pub(crate) fn result(text: &str, variant: Variant) -> Option<GameResult> {
         "2-2" if summed => GameResult::Draw,
         _ => return None,
     })
+}
+
+/// Whether a text is a result in any game.
+pub(super) fn is_result(text: &str) -> bool {
+    result(text, Variant::Vigman).is_some()
 }
 
 /// The glyph that `$14`, `!?` or `+=` stands for.
