@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::common::{BallotsArg, EncodingArg, Outcome, StyleArg, VariantArg, note};
+use super::filter::FilterArgs;
 use crate::notation::pdn::Reader;
 use crate::support::files;
 
@@ -21,6 +22,8 @@ pub(super) struct Args {
     /// Only check the games, and print how many are good and how many bad
     #[arg(long, conflicts_with = "final_positions")]
     check: bool,
+    #[command(flatten)]
+    filter: FilterArgs,
     #[command(flatten)]
     game: VariantArg,
     #[command(flatten)]
@@ -43,11 +46,16 @@ pub(super) fn open_input(path: &Path) -> anyhow::Result<Box<dyn Read>> {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
+    let filter = args.filter.filter(args.game.variant)?;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let (mut good, mut bad) = (0u64, 0u64);
+    let (mut good, mut bad, mut left_out) = (0u64, 0u64, 0u64);
     let games = Reader::new(open_input(&args.file)?, args.game.variant);
     for game in games.encoding(args.text.encoding).flying_ballots(args.ballots.flying_ballots) {
         match &game {
+            Ok(record) if !filter.accepts(record) => {
+                left_out += 1;
+                continue;
+            }
             Ok(_) if args.check => {}
             Ok(record) if args.final_positions => writeln!(out, "{}", record.final_position())?,
             Ok(record) => write!(out, "{}", record.display(args.style.pdn_style))?,
@@ -59,6 +67,8 @@ pub(super) fn run(args: Args) -> Outcome {
     }
     if args.check {
         writeln!(out, "{good} good, {bad} bad")?;
+    } else if good == 0 && left_out > 0 {
+        note(format_args!("none of the {left_out} games is of the kind asked for"));
     } else if good + bad == 0 {
         note(format_args!("{} holds no games", args.file.display()));
     }

@@ -13,7 +13,6 @@ use crate::rules::Variant;
 const MAX_UNDECIDED: usize = 1000;
 
 /// One position of a list, or one game of a PDN file.
-#[allow(dead_code)]
 pub(crate) struct Entry {
     pub line: u64,
     /// The game's number, if the list is PDN.

@@ -5,7 +5,6 @@ use super::pdn::{Cause, GameResult, words};
 use super::squares::plain;
 use crate::rules::{Move, Position, Variant};
 
-#[allow(dead_code)]
 pub(crate) struct Named {
     pub position: Position,
     pub name: String,

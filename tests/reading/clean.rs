@@ -25,6 +25,26 @@ fn good_games_come_out_beside_a_bad_one() {
 }
 
 #[test]
+fn games_are_chosen_by_player_colour_result_year_and_position() {
+    let games = "[Round \"1\"][White \"Соков В.\"][Black \"Smith\"][Date \"1938.05.01\"] 1. c3-d4 1-0\n\
+        [Round \"2\"][White \"Smith\"][Black \"СОКОВ\"][Date \"1940\"] 1. a3-b4 1-0\n\
+        [Round \"3\"][White \"Коган\"][Black \"Ли\"] 1. c3-d4 f6-g5 1-1";
+    for (flags, rounds) in [
+        ("--player сОкОв", "12"),
+        ("--player SMI --colour white", "2"),
+        ("--player соков --result loss", "2"),
+        ("--result draw", "3"),
+        ("--year 1939-", "2"),
+        ("--position B:W18,21,23-32:B1-12", "13"),
+        ("--player nobody", ""),
+    ] {
+        let (status, out, _) = pdn(&flags.split(' ').collect::<Vec<_>>(), games);
+        let found: String = out.lines().filter_map(|line| line.strip_prefix("[Round \"")?.get(..1)).collect();
+        assert_eq!((status, found.as_str()), (0, rounds), "{flags}");
+    }
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn the_soviet_championship_survives_a_round_trip() {
     let original = shared("ussr1947.pdn");

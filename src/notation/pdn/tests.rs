@@ -123,6 +123,15 @@ fn vigman_results_are_sums() {
     assert_eq!(one("[Variant \"vigman\"] 1-3").result, GameResult::Win(Color::Black));
 }
 
+#[test]
+fn a_vigman_variation_leaves_no_trace_in_the_main_line() {
+    let there_and_back = "a1-b2+h1-g2 h6-f8+a6-c8 b2-a1+g2-h1 f8-h6+c8-a6 ";
+    let start = "[Variant \"vigman\"][FEN \"W:WKa1,Kh1,e1,d1:BKh6,Ka6,b8,g8\"]";
+    let again = there_and_back.replace("b2-a1+g2-h1", "b2-a1+g2-h1 (b2-a1+g2-h1 f8-h6+c8-a6)");
+    let record = one(format!("{start} {there_and_back} {again}"));
+    assert_eq!((record.main.nodes.len(), record.game().outcome().map(|end| end.winner())), (8, Some(None)));
+}
+
 fn random_line(mut game: Game, plies: usize, comment: &str, random: &mut fastrand::Rng) -> Line {
     let mut line = Line::default();
     while let Some(mv) = random.choice(game.position().moves()).filter(|_| line.nodes.len() < plies) {
