@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::common::{Outcome, note, open_tables};
-use crate::gui::Server;
+use crate::gui::server::{Server, is_board};
 use crate::rules::Variant;
 
-/// The browser keeps the game for each address, so the port stays the same unless it is taken.
+/// The browser keeps the games for each address, so the port stays the same unless it is taken.
 const USUAL_PORT: u16 = 6464;
 
 #[derive(clap::Args)]
@@ -28,18 +28,38 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    let server = match args.port {
-        Some(port) => Server::bind(port)?,
-        None => Server::bind(USUAL_PORT).or_else(|_| Server::bind(0))?,
+    let wanted = args.port.unwrap_or(USUAL_PORT);
+    let server = match Server::bind(wanted) {
+        Ok(server) => server,
+        Err(_) if is_board(wanted) => {
+            show(&args, wanted)?;
+            note("A board is already running there.");
+            if args.tables.is_some() {
+                note("It keeps its own tables: close it first to use others.");
+            }
+            return Ok(ExitCode::SUCCESS);
+        }
+        Err(error) if args.port.is_some() => return Err(error),
+        Err(_) => Server::bind(0)?,
     };
-    let query = args.variant.map(|variant| format!("?variant={variant}")).unwrap_or_default();
-    let address = format!("http://127.0.0.1:{}/{query}", server.port());
-    writeln!(io::stdout(), "{address}")?;
+    show(&args, server.port())?;
     let tables = open_tables(args.tables.as_deref());
-    if !args.no_open && open::that_detached(&address).is_err() {
-        note("no browser could be started; open the address yourself");
+    if server.port() != USUAL_PORT {
+        note(format!(
+            "The browser keeps games for each address: those saved at the usual one are at http://127.0.0.1:{USUAL_PORT}/"
+        ));
     }
     note("Press Ctrl-C to close the board.");
     server.run(tables, args.tables)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn show(args: &Args, port: u16) -> io::Result<()> {
+    let query = args.variant.map(|variant| format!("?variant={variant}")).unwrap_or_default();
+    let address = format!("http://127.0.0.1:{port}/{query}");
+    writeln!(io::stdout(), "{address}")?;
+    if !args.no_open && open::that_detached(&address).is_err() {
+        note("no browser could be started; open the address yourself");
+    }
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! The board's web server; `tests/clients/board.test.js` covers the page.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 
 use crate::talk::{PATIENCE, Talk};
 
@@ -28,4 +28,26 @@ fn only_the_boards_own_page_is_answered() {
     for origin in ["http://example.invalid", "null", "http://127.0.0.1:1"] {
         assert_eq!(status("/engine", format!("Host: {own}\r\nOrigin: {origin}\r\n{socket}")), "403");
     }
+}
+
+#[test]
+fn a_second_board_opens_the_one_that_is_running() {
+    let server = Talk::start(&["gui", "--port", "0", "--no-open"]);
+    let address = server.line();
+    let port = address.trim_end_matches('/').rsplit(':').next().unwrap();
+    second_board(port).success().stdout(format!("{address}?variant=laska\n"));
+}
+
+#[test]
+fn a_port_that_another_program_holds_is_an_error() {
+    let other = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = other.local_addr().unwrap().port().to_string();
+    std::thread::spawn(move || drop(other.accept().map(|(mut stream, _)| stream.write_all(b"hello"))));
+    let refused = second_board(&port).code(1);
+    assert!(String::from_utf8_lossy(&refused.get_output().stderr).contains("cannot listen on port"));
+}
+
+fn second_board(port: &str) -> assert_cmd::assert::Assert {
+    let arguments = ["gui", "--no-open", "--variant", "laska", "--port", port];
+    assert_cmd::Command::new(env!("CARGO_BIN_EXE_shashki")).args(arguments).timeout(PATIENCE).assert()
 }

@@ -1,0 +1,41 @@
+// Messages that pass, and questions that wait for an answer.
+
+import { word } from "../text/language.js";
+import { byId, dialog } from "./dom.js";
+
+const NOTICE_MILLIS = 9000;
+let timer = 0;
+
+/**
+ * @param {string} text
+ * @param {{error?: boolean, offer?: import("../control/job.js").Offer}} how
+ */
+export function notify(text, { error = false, offer } = {}) {
+  const [notice, button] = [byId("notice"), byId("notice-offer")];
+  byId("notice-text").textContent = text;
+  notice.classList.toggle("error", error);
+  [notice.hidden, button.hidden, button.textContent] = [false, !offer, offer?.label ?? ""];
+  button.onclick = offer?.run ?? null;
+  notice.onclick = () => (notice.hidden = true);
+  clearTimeout(timer);
+  timer = setTimeout(() => (notice.hidden = true), NOTICE_MILLIS);
+}
+
+/** @param {string} question @param {import("../text/language.js").Word} yes @returns {Promise<boolean>} */
+export function confirmed(question, yes) {
+  const box = dialog("confirm-dialog");
+  byId("confirm-text").textContent = question;
+  byId("confirm-yes").textContent = word(yes);
+  box.returnValue = "";
+  box.showModal();
+  return new Promise((resolve) =>
+    box.addEventListener("close", () => resolve(box.returnValue === "yes"), { once: true }),
+  );
+}
+
+/** @param {string} name @param {string} text */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement("a"), { download: name, href }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
