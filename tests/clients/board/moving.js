@@ -1,0 +1,106 @@
+// Entering moves and positions, and the analysis.
+
+import assert from "node:assert/strict";
+import { LAPTOP, PHONE, scenario, until } from "./rig.js";
+
+for (const [pointer, viewport] of [
+  ["mouse", LAPTOP],
+  ["finger", PHONE],
+]) {
+  scenario(`a capture is dragged or tapped jump by jump with a ${pointer}`, { viewport }, async (tab) => {
+    await tab.open("W:WKd2:Bf6,c5,e5,e3");
+    await tab.drag("d2", "f4");
+    await tab.drag("f4", "d6");
+    await tab.drag("d6", "a3");
+    await tab.shows("#fen", "B:WKa3:Bf6");
+    await tab.click("#back");
+    await tab.play("d2:a3");
+    await until(() => tab.squares("target"), ["f4", "g5"]);
+    await tab.tap("g5", "e7", "a3");
+    await tab.shows("#fen", "B:WKa3:Be5");
+  });
+
+  scenario(`the editor places, drags and judges with a ${pointer}`, { viewport }, async (tab) => {
+    await tab.click("#edit", "#editor-clear");
+    await tab.tap("c3", "d8");
+    await tab.click("#editor-done");
+    await tab.shows("#notice-text", "Bad FEN: the man on d8 is on its crowning rank; write Kd8 for a king");
+    await tab.click("#notice", "#palette [value=B]");
+    await tab.tap("d8");
+    await tab.drag("c3", "e3");
+    await tab.shows("#fen", "W:We3:BKd8");
+    await tab.reload();
+    assert.match(await tab.pdn(), /\[FEN "W:We3:BKd8"\]/);
+  });
+}
+
+scenario("Play starts from the editor's position, and the clocks stay in view while it is open", async (tab) => {
+  await tab.click("#edit");
+  await tab.drag("a3", "a5");
+  await tab.start({ clock: "5+3" });
+  await tab.has("#player-white .running");
+  assert.match(await tab.text("#fen"), /g3,a5:B/);
+  await tab.click("#edit");
+  await tab.shows("#status", /paused/);
+  await tab.shows("#player-black .clock", "5:00");
+  await tab.click("#editor-cancel");
+  await tab.has("#player-white .running");
+});
+
+scenario("a tower takes a prisoner and frees a piece", async (tab) => {
+  await tab.variant("bashni");
+  await tab.open("W:Wc3(w):BKd4(w),h8");
+  await tab.play("c3:e5");
+  await tab.shows("#fen", "B:Wd4,e5(wB):Bh8");
+  await tab.has(".tower[data-square=e5] .disc", 3);
+});
+
+scenario("a Vigman turn takes a move in each game, and the page says when one ends", async (tab) => {
+  await tab.variant("vigman");
+  await tab.open("W:Wc3,d3:Bd4,c8");
+  await tab.play("d3-e4");
+  await tab.shows("#status", "Now move in the other game");
+  await tab.play("c3:e5");
+  await tab.lists("c3:e5+d3-e4");
+  await tab.shows("#detail", "Dark squares. White wins: no move left");
+});
+
+scenario("moves are typed, and a bad one gets its cause", async (tab) => {
+  await tab.press("Enter");
+  await tab.page.keyboard.type("cd4\n");
+  await tab.shows("#status", "Black to move");
+  await tab.page.keyboard.type("F6-E5\n");
+  await tab.lists("c3-d4 f6-e5");
+  await tab.shows("#status", "White to move");
+  await tab.page.keyboard.type("a3-b4\n");
+  await tab.shows("#notice-text", /^Illegal move "a3-b4": a capture is compulsory: d4:f6/);
+});
+
+scenario("analysis shows lines, arrows and table results, and Space plays its move", async (tab) => {
+  await tab.open("1. c3-d4 (1. a3-b4) b6-a5 *");
+  await tab.click("#analyse", "#flip");
+  await tab.has("#lines button:enabled", 3);
+  await tab.has("#arrows g");
+  await tab.press("ArrowRight");
+  await tab.shows("#moves .current", "c3-d4");
+  await tab.press("ArrowDown");
+  await tab.shows("#moves .current", "1. a3-b4");
+  await tab.shows("#status", "Black to move");
+  await tab.has("#lines button:enabled", 3);
+  await tab.press("Space");
+  await tab.has("#moves .move", 4);
+  assert.equal(await tab.page.$eval("#bar", (bar) => bar.className), "flipped", "Space pressed the last button");
+  await tab.open("W:WKa5,Kd8,Ke1:BKb8");
+  await tab.shows("#tables", /win in/);
+  await tab.shows("#score", /^#\d/);
+});
+
+scenario("a press on an engine line counts, though the lines change meanwhile", async (tab) => {
+  await tab.click("#analyse");
+  await tab.page.mouse.move(...(await tab.point("#lines button:nth-child(2)")));
+  await tab.page.mouse.down();
+  const [move, progress] = [(await tab.texts("#lines span"))[1].split(" ")[0], await tab.text("#search-info")];
+  await tab.shows("#search-info", (text) => text !== progress);
+  await tab.page.mouse.up();
+  await tab.lists(move);
+});
