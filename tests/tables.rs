@@ -1,5 +1,7 @@
 //! `shashki tables`, as a user runs it.
 
+#![cfg(feature = "cli")]
+
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;

@@ -7,6 +7,7 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use super::common::{Outcome, VariantArg, note, thread_count, thread_pool};
+use crate::notation::list;
 use crate::rules::Position;
 
 /// With more plies than this to go, a position's moves are shared among the threads.
@@ -31,7 +32,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let position = Position::from_fen(args.game.variant, &args.fen)?;
+    let position = list::read_line(args.game.variant, &args.fen)?.position;
     let pool = thread_pool(Some(args.threads))?;
     let leaves = |position: &Position, depth| pool.install(|| shared_count(position, depth));
     let mut out = io::stdout().lock();

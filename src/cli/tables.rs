@@ -11,15 +11,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 
-use super::common::{Outcome, Usage, VariantArg, note, thread_count, thread_pool};
+use super::common::{EncodingArg, Outcome, Usage, VariantArg, note, thread_count, thread_pool};
+use crate::notation::list::{self, Positions};
+use crate::notation::pdn::Encoding;
 use crate::rules::{DrawRules, Game, Position, Rules, Variant};
-use crate::support::lines::{Line, read_line};
 use crate::support::progress;
 use crate::tables::{Job, MAX_PIECES, Tables, Tally};
 
 /// Positions that one core solves in a second, for the first estimate of a build.
 const POSITIONS_A_SECOND: u64 = 3_000_000;
-const LONGEST_FEN: usize = 4096;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -57,7 +57,7 @@ enum Action {
     },
     /// Print the value of a position and of each of its moves, move-count draws left aside
     Probe {
-        /// The position, or - to read one a line from standard input
+        /// The position, or - to read a list of them from standard input
         fen: String,
         /// A folder with more tables than the built-in ones
         #[arg(long)]
@@ -65,6 +65,8 @@ enum Action {
         /// Print only win, draw, loss or unknown, which is much faster
         #[arg(long)]
         brief: bool,
+        #[command(flatten)]
+        text: EncodingArg,
         #[command(flatten)]
         game: VariantArg,
     },
@@ -86,12 +88,12 @@ pub(super) fn run(args: Args) -> Outcome {
         }
         Action::Bench(args) => measure::bench(&args),
         Action::Playout(args) => measure::playout(&args),
-        Action::Probe { fen, dir, brief, game } => {
+        Action::Probe { fen, dir, brief, text, game } => {
             let (tables, errors) =
                 dir.map_or_else(|| (Tables::built_in(), Vec::new()), |dir| Tables::open(&dir));
             let mut prober = Prober { tables, variant: game.variant, brief, failed: false };
             prober.complain(errors);
-            prober.run(&fen)
+            prober.run(&fen, text.encoding)
         }
     }
 }
@@ -170,11 +172,11 @@ struct Prober {
 }
 
 impl Prober {
-    fn run(&mut self, fen: &str) -> Outcome {
+    fn run(&mut self, fen: &str, encoding: Option<Encoding>) -> Outcome {
         if fen == "-" {
-            self.answer_input()?;
+            self.answer_input(encoding)?;
         } else {
-            self.answer(Position::from_fen(self.variant, fen)?)?;
+            self.answer(list::read_line(self.variant, fen)?.position)?;
         }
         Ok(ExitCode::from(u8::from(self.failed)))
     }
@@ -187,23 +189,19 @@ impl Prober {
     }
 
     /// A bad line is answered with `unknown`, so that the answers stay in step with the input.
-    fn answer_input(&mut self) -> Result<()> {
-        let mut input = io::stdin().lock();
-        for number in 1u64.. {
-            let text = match read_line(&mut input, LONGEST_FEN)? {
-                Some(Line::Bytes(bytes)) => String::from_utf8_lossy(&bytes).into_owned(),
-                Some(Line::TooLong(_)) => anyhow::bail!("line {number} is longer than {LONGEST_FEN} bytes"),
-                None => break,
-            };
-            let fen = text.trim_start_matches('\u{feff}').trim();
-            match Position::from_fen(self.variant, fen) {
-                _ if fen.is_empty() => {}
-                Ok(position) => self.answer(position)?,
+    fn answer_input(&mut self, encoding: Option<Encoding>) -> Result<()> {
+        let mut positions = Positions::new(io::stdin().lock(), self.variant).encoding(encoding).live();
+        for entry in positions.by_ref() {
+            match entry.record {
+                Ok(record) => self.answer(record.final_position())?,
                 Err(error) => {
-                    self.complain([format!("line {number}: {error}")]);
+                    self.complain([error]);
                     writeln!(io::stdout(), "unknown")?;
                 }
             }
+        }
+        if let Some(line) = positions.title() {
+            note(format_args!("line {line} was taken for a title, and has no answer"));
         }
         Ok(())
     }

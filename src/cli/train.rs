@@ -13,8 +13,9 @@ use super::common::{Outcome, Usage, VariantArg, note, open_tables, thread_count,
 use crate::eval::Network;
 use crate::rules::{Position, Variant};
 use crate::search::{Params, Setup};
+use crate::support::files::{Kind, Output};
 use crate::support::shard::Shard;
-use crate::support::{files, interrupt, progress};
+use crate::support::{interrupt, progress};
 use crate::train::openings::{Balance, Suite};
 use crate::train::{calibrate, fit, selfplay, tune, untrained_network};
 
@@ -52,12 +53,11 @@ struct Shared {
 
 impl Shared {
     fn single_board(&self) -> Result<Variant, Usage> {
-        match self.game.variant {
-            Variant::Vigman => {
-                Err(Usage("vigman plays with russian's network and constants; train those".into()))
-            }
-            variant => Ok(variant),
+        let (variant, single) = (self.game.variant, self.game.variant.spec().variant);
+        if variant != single {
+            return Err(Usage(format!("{variant} plays with {single}'s network and constants; train those")));
         }
+        Ok(variant)
     }
 
     fn setup(&self, network: Option<&PathBuf>) -> anyhow::Result<Setup> {
@@ -231,7 +231,7 @@ fn fit(args: Fit) -> Outcome {
         lambda,
         seed: shared.seed,
     };
-    files::check_writable(&out)?;
+    let output = claim_network(&out)?;
     let bar = progress::bar(0, "positions");
     let on_epoch = |epoch: &fit::Epoch| {
         let fit::Epoch { number, positions, training_error, validation_error } = epoch;
@@ -240,17 +240,24 @@ fn fit(args: Fit) -> Outcome {
     let network = plan.fit(&bar, interrupt::catch(), &on_epoch)?;
     bar.finish_and_clear();
     let Some(network) = network else { return Ok(ExitCode::from(interrupt::EXIT_STATUS)) };
-    save(&network, &out)
+    save(&network, &output, &out)
 }
 
 fn calibrate(args: &Calibrate) -> Outcome {
+    let output = claim_network(&args.out)?;
     let mut network = Network::load(&args.network, args.game.variant)?;
     network.calibration = calibrate::by_games(&network, &args.data)?;
-    save(&network, &args.out)
+    save(&network, &output, &args.out)
 }
 
-fn save(network: &Network, out: &Path) -> Outcome {
-    files::write_atomically(out, &network.to_bytes())?;
+/// Only a network is ever replaced. It may be the one that the run started from, which is how a
+/// network is brought up to date in place.
+fn claim_network(out: &Path) -> anyhow::Result<Output> {
+    Output::claim(out, Kind::NETWORK, &[])
+}
+
+fn save(network: &Network, output: &Output, out: &Path) -> Outcome {
+    output.write(&network.to_bytes())?;
     let scale = network.calibration;
     writeln!(
         io::stdout(),

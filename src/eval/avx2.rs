@@ -14,9 +14,10 @@ type Sums = [__m256i; WIDTH / 16];
 type FirstLayer = [__m256i; FIRST / 8];
 type SecondLayer = [__m256i; SECOND / 8];
 
+/// Adds the first row of each pair to the sums, subtracts the second, and gives the head's output.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn update<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row; 2]>) {
+pub(super) fn run<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row; 2]>, head: &Head) -> i32 {
     let sums: &mut Sums = cast_mut(sums);
     let mut registers = *sums;
     for [added, removed] in changes {
@@ -27,11 +28,13 @@ pub(super) fn update<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row;
         }
     }
     *sums = registers;
+    forward(&products(&registers), head)
 }
 
+#[inline(never)]
 #[target_feature(enable = "avx2")]
-pub(super) fn forward(sums: &Row, head: &Head) -> i32 {
-    output(&second_layer(first_layer(&products(cast_ref(sums)), head), head), head)
+fn forward(products: &[i32; PRODUCTS / 4], head: &Head) -> i32 {
+    output(&second_layer(first_layer(products, head), head), head)
 }
 
 /// The products as bytes, four to a word.
@@ -62,11 +65,13 @@ fn first_layer(products: &[i32; PRODUCTS / 4], head: &Head) -> FirstLayer {
     let weights: &[FirstLayer; PRODUCTS / 4] = cast_ref(&head.first);
     let ones = _mm256_set1_epi16(1);
     let mut sums: FirstLayer = cast(head.first_bias);
-    // Broadcasting from memory is a plain load; from registers it would compete with the multiplies.
-    for (&four, weights) in std::hint::black_box(products).iter().zip(weights) {
-        let four = _mm256_set1_epi32(four);
-        for (sum, &weights) in sums.iter_mut().zip(weights) {
-            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_maddubs_epi16(four, weights), ones));
+    // Four rounds of eight, as a short loop's end is easier to predict.
+    for (fours, weights) in products.as_chunks::<8>().0.iter().zip(weights.as_chunks::<8>().0) {
+        for (&four, weights) in fours.iter().zip(weights) {
+            let four = _mm256_set1_epi32(four);
+            for (sum, &weights) in sums.iter_mut().zip(weights) {
+                *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_maddubs_epi16(four, weights), ones));
+            }
         }
     }
     sums

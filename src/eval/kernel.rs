@@ -54,10 +54,7 @@ impl Kernel {
         #[cfg(target_arch = "x86_64")]
         if let Kernel::Avx2(_) = self {
             // SAFETY: a `Modern` exists only if the processor has AVX2.
-            return unsafe {
-                super::avx2::update(sums, changes);
-                super::avx2::forward(sums, head)
-            };
+            return unsafe { super::avx2::run(sums, changes, head) };
         }
         portable::update(sums, changes);
         match self {

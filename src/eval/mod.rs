@@ -47,7 +47,7 @@ impl<'a, B: Board> Evaluator<'a, B> {
     pub fn evaluate(&mut self, board: &B) -> i32 {
         let (last, sums) = &mut self.last[board.side() as usize];
         let (network, head) = (self.network, &self.network.heads[features::head_of(board)]);
-        let rows = |[added, removed]: [usize; 2]| [network.row(added), network.row(removed)];
+        let rows = move |[added, removed]: [usize; 2]| [network.row(added), network.row(removed)];
         let output = if B::SPEC.towers {
             self.kernel.run(sums, TowerChanges::between(last, board).pairs().map(rows), head)
         } else {

@@ -88,6 +88,8 @@ pub(crate) trait Board: Copy + Debug + Eq + Send + Sync + 'static {
     fn key(&self) -> u64;
     /// The position after a legal move.
     fn play(&self, mv: Self::Move) -> Self;
+    /// The position after a legal step between these bits.
+    fn step(&self, from: u32, to: u32) -> Self;
     /// Adds the piece now on top at `victim` to a haul, and gives the piece that it uncovers.
     fn take(&self, haul: Haul<Self>, victim: u32) -> (Haul<Self>, Option<Piece>);
 

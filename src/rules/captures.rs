@@ -1,4 +1,7 @@
 //! Walks the capture sequences of one piece, for every rule set.
+//!
+//! Stored training games tell captures with the same ends apart by the order of this walk, so the
+//! order must never change.
 
 use super::board::Haul;
 use super::geometry::Direction;
@@ -38,7 +41,8 @@ pub(super) fn walk<B: Board>(board: &B, from: u32, sink: &mut impl Sink<B::Move>
     let trail = Trail { targets: tops.other, empty, haul: B::Move::NO_HAUL, jumps: 0 };
     let mut walk = Walk { board, from, sink };
     if tops.kings >> from & 1 != 0 {
-        walk.king(from, None, trail);
+        // Most captures by kings are single jumps, which then need no call.
+        walk.each_way_of_king(from, None, &trail);
     } else {
         walk.man(from, walk.man_victims(from, &trail), trail);
     }
@@ -116,18 +120,24 @@ impl<B: Board, S: Sink<B::Move>> Walk<'_, B, S> {
     /// Tries every way but `back`, and tells whether there was a jump.
     #[inline(never)]
     fn king(&mut self, at: u32, back: Option<Direction>, trail: Trail<Haul<B>>) -> bool {
+        self.each_way_of_king(at, back, &trail)
+    }
+
+    #[inline(always)]
+    fn each_way_of_king(&mut self, at: u32, back: Option<Direction>, trail: &Trail<Haul<B>>) -> bool {
         let ways = B::SPEC.geometry.directions();
-        let reach =
-            |way: Direction, from| if B::SPEC.flying_kings { way.slide(from, trail.empty) } else { from };
-        let behind = |way: Direction| way.step(way.step(reach(way, 1 << at)) & trail.targets) & trail.empty;
-        let first_landings = [behind(ways[0]), behind(ways[1]), behind(ways[2]), behind(ways[3])];
+        let first_landings = first_landings::<B>(1 << at, back, trail);
         // One loop over the ways that have a jump mispredicts less than a test of each way.
-        let open =
-            |index: usize| u64::from((first_landings[index] != 0) & (Some(ways[index]) != back)) << index;
+        let open = |index: usize| u64::from(first_landings[index] != 0) << index;
         let open = open(0) | open(1) | open(2) | open(3);
         for index in bits(open) {
             let (way, first) = (ways[index as usize & 3], first_landings[index as usize & 3]);
-            self.land(way.origin(first.trailing_zeros()), reach(way, first), way, &trail);
+            self.land(
+                way.origin(first.trailing_zeros()),
+                king_reach::<B>(way, first, trail.empty),
+                way,
+                trail,
+            );
         }
         open != 0
     }
@@ -135,20 +145,37 @@ impl<B: Board, S: Sink<B::Move>> Walk<'_, B, S> {
     /// A king must land where it can go on; only if it nowhere can, it stops on any square.
     #[inline(always)]
     fn land(&mut self, victim: u32, landings: u64, way: Direction, trail: &Trail<Haul<B>>) {
-        let after = self.take(trail, victim);
-        let mut goes_on = false;
+        let (after, back) = (self.take(trail, victim), Some(way.reversed()));
+        let [a, b, c, d] = first_landings::<B>(landings, back, &after);
+        let goes_on = a | b | c | d != 0;
+        let crowns = self.board.tops().kings >> self.from & 1 == 0;
         for landing in bits(landings) {
             self.sink.jump(trail.jumps, victim, landing);
-            goes_on |= self.king(landing, Some(way.reversed()), after);
-        }
-        if !goes_on {
-            let crowns = self.board.tops().kings >> self.from & 1 == 0;
-            for landing in bits(landings) {
-                self.sink.jump(trail.jumps, victim, landing);
+            if goes_on {
+                self.king(landing, back, after);
+            } else {
                 self.sink.finish(B::Move::new(self.from, landing, crowns, after.haul), after.jumps);
             }
         }
     }
+}
+
+/// `from`, and the squares that kings there can fly on to.
+#[inline(always)]
+fn king_reach<B: Board>(way: Direction, from: u64, empty: u64) -> u64 {
+    if B::SPEC.flying_kings { way.slide(from, empty) } else { from }
+}
+
+/// The squares just behind the pieces that kings on `from` can jump, for each way but `back`.
+#[inline(always)]
+fn first_landings<B: Board>(from: u64, back: Option<Direction>, trail: &Trail<Haul<B>>) -> [u64; 4] {
+    let behind = |way: Direction| {
+        // Where victims stay until the move ends, the last one bars the way back by itself.
+        let from = if B::SPEC.lifts_at_once && Some(way) == back { 0 } else { from };
+        way.step(way.step(king_reach::<B>(way, from, trail.empty)) & trail.targets) & trail.empty
+    };
+    let [a, b, c, d] = B::SPEC.geometry.directions();
+    [behind(a), behind(b), behind(c), behind(d)]
 }
 
 fn direction<B: Board>(from: u32, neighbour: u32) -> Option<Direction> {

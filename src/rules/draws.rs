@@ -1,5 +1,7 @@
 //! The move-count draws of FMJD-64 articles 7.2.4 to 7.2.8.
 
+use std::hint::select_unpredictable;
+
 use super::board::{Board, BoardMove, Tops};
 use super::movegen;
 use super::outcome::Reason;
@@ -34,43 +36,95 @@ impl DrawRules {
 pub(crate) const SHORTEST_COUNT: u16 = 10;
 
 /// The running counts, in plies. A capture or a crowning restarts them all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct MoveCounts {
-    /// Since a man moved; no earlier position can come again without a capture.
-    pub king_plies: u16,
-    /// Since the material changed.
-    pub material_plies: u16,
-    /// For which a lone king has had the long diagonal to itself against three pieces.
-    pub diagonal_plies: u16,
-}
+///
+/// They are 16 bits each of one word, so that a step advances them together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct MoveCounts(u64);
 
 impl MoveCounts {
+    const KINGS: u64 = 0xffff;
+    const MATERIAL: u64 = 0xffff << 16;
+    const DIAGONAL: u64 = 0xffff << 32;
+    const ONE_EACH: u64 = 1 | 1 << 16 | 1 << 32;
+
+    #[cfg(test)]
+    pub fn with_material_plies(plies: u16) -> MoveCounts {
+        MoveCounts(u64::from(plies) << 16)
+    }
+
+    /// Since a man moved; no earlier position can come again without a capture.
+    #[inline(always)]
+    fn king_plies(self) -> u16 {
+        self.0 as u16
+    }
+
+    /// Since the material changed.
+    #[inline(always)]
+    pub fn material_plies(self) -> u16 {
+        (self.0 >> 16) as u16
+    }
+
+    /// For which a lone king has had the long diagonal to itself against three pieces.
+    #[inline(always)]
+    fn diagonal_plies(self) -> u16 {
+        (self.0 >> 32) as u16
+    }
+
     /// The counts once `mv` has led from `before` to `after`.
     #[inline(always)]
     pub fn after<B: Board>(self, before: &B, mv: B::Move, after: &B) -> MoveCounts {
-        if mv.is_capture() || mv.crowns() {
-            return MoveCounts::default();
+        if mv.is_capture() {
+            MoveCounts::default()
+        } else {
+            self.after_step::<B>(before.tops(), after.tops())
         }
-        let king_moved = before.tops().kings >> mv.from() & 1 != 0;
-        let held = holds_diagonal::<B>(before.tops()) && holds_diagonal::<B>(after.tops());
-        MoveCounts {
-            king_plies: if king_moved { self.king_plies.saturating_add(1) } else { 0 },
-            material_plies: self.material_plies.saturating_add(1),
-            diagonal_plies: if held { self.diagonal_plies.saturating_add(1) } else { 0 },
+    }
+
+    /// The counts once a step has led from `before` to `after`.
+    #[inline(always)]
+    pub fn after_step<B: Board>(self, before: &Tops, after: &Tops) -> MoveCounts {
+        let (king_left, king_came) = (before.kings & !after.kings != 0, after.kings & !before.kings != 0);
+        let mut kept = select_unpredictable(king_left, Self::KINGS | Self::MATERIAL, Self::MATERIAL);
+        if B::SPEC.diagonal_draw
+            && before.occupied().count_ones() == 4
+            && keeps_diagonal::<B>(*before, *after)
+        {
+            kept |= Self::DIAGONAL;
         }
+        MoveCounts(select_unpredictable(king_came & !king_left, 0, (self.0 + Self::ONE_EACH) & kept))
+    }
+
+    /// The same counts, as far as any rule can tell, with room for a long line more. A game that
+    /// goes on for ever must pass its counts through here after each move.
+    pub fn capped(self) -> MoveCounts {
+        MoveCounts(self.0 - (self.0 >> 14 & Self::ONE_EACH))
     }
 
     /// How many plies back the position with these counts can have stood before. Towers lose no
     /// pieces and carry men backwards, so there a position can come back even after captures.
     #[inline(always)]
     pub fn reversible_plies<B: Board>(self) -> usize {
-        if B::SPEC.towers { usize::MAX } else { self.king_plies.into() }
+        if B::SPEC.towers { usize::MAX } else { self.king_plies().into() }
+    }
+
+    /// One test for what holds in most positions: no count is near, and too few kings have moved
+    /// for a flat position to have stood before.
+    #[inline(always)]
+    pub fn are_young(self) -> bool {
+        self.0 & !(3 | 7 << 16 | Self::DIAGONAL) == 0
+    }
+
+    /// Whether no count can run out within `plies`; a quick test that may miss a case.
+    #[inline(always)]
+    pub fn surely_outlast(self, plies: u16, tops: &Tops) -> bool {
+        // Only with four pieces or fewer is any count shorter than that of article 7.2.4.
+        (tops.occupied().count_ones() > 4) & (self.material_plies() + plies < 29)
     }
 
     /// Whether the counts are high enough that any of them might draw.
     #[inline(always)]
     pub fn may_draw(self) -> bool {
-        self.material_plies >= SHORTEST_COUNT
+        self.material_plies() >= SHORTEST_COUNT
     }
 
     /// The count that draws `board`, if one does.
@@ -102,9 +156,9 @@ impl MoveCounts {
         let counts_kings = !one_at_a_time || material.is_none() && both_have_kings(tops);
         let (limit, reason) = material.unwrap_or((0, Reason::UnchangedMaterial));
         [
-            (left(holds_diagonal::<B>(tops), SHORTEST_COUNT, self.diagonal_plies), Reason::LongDiagonal),
-            (left(material.is_some(), limit, self.material_plies), reason),
-            (left(counts_kings, B::SPEC.king_plies, self.king_plies), Reason::KingMoves),
+            (left(holds_diagonal::<B>(tops), SHORTEST_COUNT, self.diagonal_plies()), Reason::LongDiagonal),
+            (left(material.is_some(), limit, self.material_plies()), reason),
+            (left(counts_kings, B::SPEC.king_plies, self.king_plies()), Reason::KingMoves),
         ]
     }
 }
@@ -127,14 +181,20 @@ fn against_lone_king(tops: &Tops) -> Option<(u64, u64)> {
         .find(|&(strong, weak)| is_lone_king(weak, tops.kings) && strong & tops.kings != 0)
 }
 
+/// Out of line, so that the search's loops do not prepare for so rare a case.
+#[cold]
+#[inline(never)]
+fn keeps_diagonal<B: Board>(before: Tops, after: Tops) -> bool {
+    holds_diagonal::<B>(&before) && holds_diagonal::<B>(&after)
+}
+
 /// The condition of article 7.2.7.
 #[inline(always)]
 fn holds_diagonal<B: Board>(tops: &Tops) -> bool {
     let diagonal = B::SPEC.geometry.long_diagonal;
     B::SPEC.diagonal_draw
-        && tops.kings & diagonal != 0
-        && against_lone_king(tops)
-            .is_some_and(|(strong, weak)| tops.occupied() & diagonal == weak && strong.count_ones() == 3)
+        && tops.occupied().count_ones() == 4
+        && against_lone_king(tops).is_some_and(|(_, weak)| tops.occupied() & diagonal == weak)
 }
 
 /// After how many plies with this material a position with this side to move is drawn.

@@ -104,6 +104,17 @@ impl<R: Ruleset> Board for Flat<R> {
     }
 
     #[inline(always)]
+    fn step(&self, from: u32, to: u32) -> Self {
+        let Tops { own, other, kings, side } = self.0;
+        let (start, end) = (1 << from, 1 << to);
+        // A man never steps onto its own first rank, so either end rank crowns it.
+        let crowned = end
+            & (R::SPEC.geometry.crowning_rank(Color::White) | R::SPEC.geometry.crowning_rank(Color::Black));
+        let kings = kings ^ std::hint::select_unpredictable(kings & start != 0, start | end, crowned);
+        Flat::new(Tops { own: other, other: own ^ start ^ end, kings, side: !side })
+    }
+
+    #[inline(always)]
     fn take(&self, victims: u64, victim: u32) -> (u64, Option<Piece>) {
         (victims | 1 << victim, None)
     }

@@ -207,11 +207,13 @@ impl Geometry {
     /// The two directions in which the men of `side` step.
     #[inline(always)]
     pub const fn forward(&self, side: Color) -> [Direction; 2] {
-        let [a, b, c, d] = self.directions();
-        match side {
-            Color::White => [a, b],
-            Color::Black => [c, d],
-        }
+        // Both are shifts one way, whose sizes follow from the side by arithmetic alone.
+        let (size, down) = ((self.stride / 2) as u8, side as u8);
+        let up = 1 - down;
+        [
+            Direction { up: up * size, down: down * size },
+            Direction { up: up * (size + 1), down: down * (size + 1) },
+        ]
     }
 }
 

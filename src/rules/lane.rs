@@ -40,7 +40,7 @@ impl Lane {
     /// Where a legal move would lead from `board`, which is the current position or one ply on.
     pub fn foresee<B: Board>(&self, board: &B, from: &Standing, mv: B::Move, rules: Rules) -> (B, Standing) {
         let next = board.play(mv);
-        let (key, counts) = (next.key(), from.counts.after(board, mv, &next));
+        let (key, counts) = (next.key(), from.counts.after(board, mv, &next).capped());
         let times = self.times(key) + 1;
         let has_repeated = times > 1 || from.has_repeated && counts.reversible_plies::<B>() > 0;
         (next, Standing { key, counts, outcome: rules.judge(&next, counts, times), has_repeated })

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 
 use super::captures::{self, Sink};
 use super::geometry::Direction;
-use super::{Board, BoardMove, Route, Tops, bits};
+use super::{Board, BoardMove, Color, Route, Tops, bits};
 
 #[inline(always)]
 fn empty_squares<B: Board>(tops: &Tops) -> u64 {
@@ -60,9 +60,10 @@ pub(crate) fn is_threatened<B: Board>(board: &B) -> bool {
 #[inline(always)]
 pub(crate) fn has_step<B: Board>(board: &B) -> bool {
     let tops = board.tops();
-    let [a, b] = B::SPEC.geometry.forward(tops.side);
-    let kings = tops.own & tops.kings;
-    let reached = a.step(tops.own) | b.step(tops.own) | a.reversed().step(kings) | b.reversed().step(kings);
+    let [a, b, c, d] = B::SPEC.geometry.directions();
+    let (all, kings) = (tops.own, tops.own & tops.kings);
+    let (up, down) = select_unpredictable(tops.side == Color::White, (all, kings), (kings, all));
+    let reached = a.step(up) | b.step(up) | c.step(down) | d.step(down);
     reached & empty_squares::<B>(tops) != 0
 }
 
@@ -92,12 +93,65 @@ pub(crate) fn legal_moves<B: Board>(board: &B) -> Vec<B::Move> {
 pub(crate) fn count<B: Board>(board: &B, scratch: &mut Vec<B::Move>) -> usize {
     match capturers::<B>(board.tops()) {
         0 => Steps::of(board).len(),
-        pieces => {
-            let first = scratch.len();
-            generate_captures(board, pieces, scratch);
-            scratch.drain(first..).len()
-        }
+        pieces => PlainJumps::of(board, pieces).map_or_else(
+            #[inline(always)]
+            || {
+                let first = scratch.len();
+                generate_captures(board, pieces, scratch);
+                scratch.drain(first..).len()
+            },
+            |jumps| jumps.len(),
+        ),
     }
+}
+
+/// The captures of a position in which each is one jump by a man that does not crown. That is most
+/// positions with a capture, and they need no walk.
+#[derive(Clone, Copy)]
+struct PlainJumps {
+    /// By direction.
+    landings: [u64; 4],
+}
+
+impl PlainJumps {
+    #[inline(always)]
+    fn of<B: Board>(board: &B, pieces: u64) -> Option<PlainJumps> {
+        let (geometry, tops) = (&B::SPEC.geometry, board.tops());
+        let [a, b, c, d] = geometry.directions();
+        let land = |way: Direction| way.step(way.step(pieces & springboards::<B>(tops, way)));
+        let (up, down) = (tops.side == Color::White, tops.side == Color::Black);
+        let kept =
+            |is_forward: bool, way| if B::SPEC.men_capture_backwards || is_forward { land(way) } else { 0 };
+        let landings = [kept(up, a), kept(up, b), kept(down, c), kept(down, d)];
+        let near = |way| springboards::<B>(tops, way);
+        let more_follows = near(a) | near(b) | near(c) | near(d) | geometry.crowning_rank(tops.side);
+        let jumps = PlainJumps { landings };
+        (pieces & tops.kings | jumps.all_landings() & more_follows == 0).then_some(jumps)
+    }
+
+    #[inline(always)]
+    fn all_landings(self) -> u64 {
+        let [a, b, c, d] = self.landings;
+        a | b | c | d
+    }
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        let [a, b, c, d] = self.landings;
+        (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()) as usize
+    }
+}
+
+/// The only legal move, if that is a plain jump by one of `pieces`, which come from [`capturers`].
+/// `None` says nothing about the number of moves.
+#[inline(always)]
+pub(crate) fn lone_jump<B: Board>(board: &B, pieces: u64) -> Option<B::Move> {
+    let landings = PlainJumps::of(board, pieces)?.all_landings();
+    if pieces & (pieces - 1) | landings & (landings - 1) != 0 {
+        return None;
+    }
+    let (from, to) = (pieces.trailing_zeros(), landings.trailing_zeros());
+    Some(B::Move::new(from, to, false, board.take(B::Move::NO_HAUL, (from + to) / 2).0))
 }
 
 /// Appends the captures by `pieces`, which come from [`capturers`].
@@ -159,6 +213,13 @@ impl<'a, B: Board> Steps<'a, B> {
         count as usize
     }
 
+    /// The number of steps, or any number from `enough` up if there are that many.
+    #[inline(always)]
+    pub fn len_up_to(&self, enough: usize) -> usize {
+        let by_men = (self.targets[0].count_ones() + self.targets[1].count_ones()) as usize;
+        if by_men >= enough { by_men } else { self.len() }
+    }
+
     /// Whether there is a step between these two bits, which may be any below 64.
     #[inline(always)]
     pub fn contains(&self, from: u32, to: u32) -> bool {
@@ -171,13 +232,6 @@ impl<'a, B: Board> Steps<'a, B> {
             left.step(start) & self.targets[0] | right.step(start) & self.targets[1]
         };
         reached >> to & 1 != 0
-    }
-
-    /// The move of a step that there is.
-    #[inline(always)]
-    pub fn between(&self, from: u32, to: u32) -> B::Move {
-        let last_rank = B::SPEC.geometry.crowning_rank(self.board.side());
-        B::Move::new(from, to, (last_rank >> to) & !(self.kings() >> from) & 1 != 0, B::Move::NO_HAUL)
     }
 
     /// Visits the steps, always in the same order.

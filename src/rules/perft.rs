@@ -2,7 +2,7 @@
 //! counted in bulk, without playing its moves, and there is no hash table.
 
 use super::movegen::{self, Steps};
-use super::{AnyBoard, Board, Position, with_board};
+use super::{AnyBoard, Board, BoardMove, Position, with_board};
 use crate::support::cpu::{Cpu, with_cpu};
 
 impl Position {
@@ -85,7 +85,7 @@ impl<'a, B: Board, C: Cpu> Counter<'a, B, C> {
         match movegen::capturers::<B>(board.tops()) {
             0 => Steps::of(board).for_each(
                 #[inline(always)]
-                |mv| total = total.saturating_add(self.leaves(&board.play(mv), depth - 1)),
+                |mv| total = total.saturating_add(self.leaves(&board.step(mv.from(), mv.to()), depth - 1)),
             ),
             pieces => {
                 let first = self.captures.len();
@@ -131,6 +131,10 @@ mod tests {
             with_variant!(variant, B => for round in 0..3000 {
                 let (board, depth) = (scattered::<B>(&mut random), 1 + (round % 3) as u8);
                 let counted = with_cpu!(round % 2 == 0, cpu => Counter::new(cpu, &|| false).leaves(&board, depth));
+                let pieces = movegen::capturers::<B>(board.tops());
+                if let Some(mv) = (pieces != 0).then(|| movegen::lone_jump(&board, pieces)).flatten() {
+                    assert_eq!(movegen::legal_moves(&board), [mv]);
+                }
                 assert_eq!(counted, by_routes(&board, depth), "{board:?}");
             });
         }

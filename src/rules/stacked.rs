@@ -132,6 +132,16 @@ impl<R: Ruleset> Board for Stacked<R> {
     }
 
     #[inline(always)]
+    fn step(&self, from: u32, to: u32) -> Self {
+        let crowns = R::SPEC.geometry.crowning_rank(self.tops.side) >> to & 1 != 0;
+        let mut next = *self;
+        next.put(from, Tower::EMPTY);
+        next.put(to, self.tower(from).crowned_if(crowns));
+        next.tops = next.tops.passed();
+        next
+    }
+
+    #[inline(always)]
     fn take(&self, haul: Prisoners, victim: u32) -> (Prisoners, Option<Piece>) {
         let left = self.tower(victim).without_top((haul.counts >> (4 * victim)) as u32 & 15);
         let pile = haul.pile.on(Tower::single(Piece::from_code(left.packed())));

@@ -152,7 +152,7 @@ impl<'a> Deepening<'a> {
     /// A helper never repeats a depth that another thread has finished.
     #[cfg(feature = "threads")]
     fn help(&self, memory: &mut Memory, runs_ahead: bool) {
-        // Where the tables have ranked the root, there is little to search and their lines are costly.
+        // Where the tables have ranked the root, the leader's lines are the ones that they have played out.
         let reports = self.assignments.iter().all(|assignment| assignment.tables.advice.is_empty());
         let (mut roots, mut depth) = (self.roots(memory, false), 0);
         while depth < self.last_depth() {
@@ -165,8 +165,7 @@ impl<'a> Deepening<'a> {
             }
             let mut deepest = self.deepest();
             if reports && depth > deepest.depth {
-                *deepest =
-                    Deepest { depth, lines: Some(roots.iter_mut().map(|root| root.lines()).collect()) };
+                *deepest = Deepest { depth, lines: Some(roots.iter().map(|root| root.lines()).collect()) };
             }
         }
     }
@@ -186,17 +185,19 @@ impl<'a> Deepening<'a> {
                 break;
             }
             if let Some(listener) = &mut listener {
-                let report = self.report(&mut roots, None, depth, true);
+                let report = self.report(&roots, None, depth, true);
                 // A solved position deepens at no cost, and would flood the listener with one line.
                 if report.lines != told.lines || report.lines.iter().any(|line| line.result.is_none()) {
                     listener(&report);
                     told = report;
                 }
+                roots.iter_mut().for_each(|root| root.play_out_table_lines());
             }
         }
         drop(dismissal);
+        roots.iter_mut().for_each(|root| root.play_out_table_lines());
         let Deepest { depth: deepest, lines } = std::mem::take(&mut *self.deepest());
-        self.report(&mut roots, lines, deepest.max(depth).max(1), listener.is_some())
+        self.report(&roots, lines, deepest.max(depth).max(1), listener.is_some())
     }
 
     fn note_finished(&self, depth: u32) {
@@ -232,15 +233,9 @@ impl<'a> Deepening<'a> {
     }
 
     /// Sampling the hash table takes as long as a self-play move, so only a report that is `heard` does.
-    fn report(
-        &self,
-        roots: &mut Roots,
-        found: Option<Vec<Vec<BoardLine>>>,
-        depth: u32,
-        heard: bool,
-    ) -> Report {
+    fn report(&self, roots: &Roots, found: Option<Vec<Vec<BoardLine>>>, depth: u32, heard: bool) -> Report {
         let job = self.job;
-        let found = found.unwrap_or_else(|| roots.iter_mut().map(|root| root.lines()).collect());
+        let found = found.unwrap_or_else(|| roots.iter().map(|root| root.lines()).collect());
         Report {
             depth,
             deepest: roots.iter().map(|root| root.progress().deepest as u32).fold(depth, u32::max),

@@ -1,5 +1,8 @@
 //! The transposition table. An entry is one atomic word, so threads share it without locks and
 //! never see half of one.
+//!
+//! Most entries are for searches so shallow that waiting for main memory takes as long as repeating
+//! them. Those are kept in a small front part of the table, which stays in the processor's caches.
 
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -13,6 +16,10 @@ use crate::support::memory::Words;
 #[repr(C, align(32))]
 struct Bucket([AtomicU64; 4]);
 
+/// The most buckets of the front part: one megabyte.
+const FRONT_BUCKETS: usize = 1 << 15;
+/// Entries of up to this depth are kept in the front part alone.
+const FRONT_DEPTH: i32 = 4;
 const AGES: u8 = 32;
 const KEY_BITS: u64 = (1 << 22) - 1;
 
@@ -26,19 +33,17 @@ pub(super) enum Bound {
 impl Bound {
     #[inline(always)]
     pub fn of(score: Score, alpha: Score, beta: Score) -> Bound {
-        select_unpredictable(
-            score <= alpha,
-            Bound::Upper,
-            select_unpredictable(score >= beta, Bound::Lower, Bound::Exact),
-        )
+        match (score > alpha, score < beta) {
+            (true, true) => Bound::Exact,
+            (true, false) => Bound::Lower,
+            (false, _) => Bound::Upper,
+        }
     }
 
-    /// Whether a score with this bound answers a search of the window.
+    /// Whether a score with this bound tells on which side of `beta` the true one is.
     #[inline(always)]
-    pub fn settles(self, score: Score, alpha: Score, beta: Score) -> bool {
-        (self == Bound::Exact)
-            | (self == Bound::Upper) & (score <= alpha)
-            | (self == Bound::Lower) & (score >= beta)
+    pub fn settles(self, score: Score, beta: Score) -> bool {
+        self as u8 & if score >= beta { Bound::Lower } else { Bound::Upper } as u8 != 0
     }
 }
 
@@ -76,14 +81,9 @@ impl Word {
 
     #[inline(always)]
     fn entry(self) -> Option<Entry> {
-        let bound = match self.0 >> 34 & 3 {
-            0 => return None,
-            1 => Bound::Upper,
-            2 => Bound::Lower,
-            _ => Bound::Exact,
-        };
+        let bound = [Bound::Upper, Bound::Upper, Bound::Lower, Bound::Exact][(self.0 >> 34) as usize & 3];
         let (score, best) = ((self.0 as i64 >> 48) as Score, Ends((self.0 >> 22) as u16 & 0xfff));
-        Some(Entry { score, bound, depth: self.depth(), best })
+        (self.0 != 0).then_some(Entry { score, bound, depth: self.depth(), best })
     }
 
     #[inline(always)]
@@ -132,30 +132,66 @@ impl HashTable {
         // SAFETY: any bytes are valid atomics, and the words stay exclusively borrowed for as long
         // as the view lives.
         let (_, buckets, _) = unsafe { words.align_to_mut::<Bucket>() };
-        HashView { buckets: &buckets[..count], age: self.age }
+        let (front, back) = buckets[..count].split_at(FRONT_BUCKETS.min(count / 2));
+        HashView {
+            front: Part { buckets: front, age: self.age },
+            back: Part { buckets: back, age: self.age },
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct HashView<'a> {
+    /// Every entry goes here, if only for a while.
+    front: Part<'a>,
+    /// Only the deeper ones.
+    back: Part<'a>,
+}
+
+impl HashView<'_> {
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64, depth: i32) {
+        prefetch(select_unpredictable(depth > FRONT_DEPTH, self.back, self.front).bucket(key));
+    }
+
+    /// The entry for a search of this depth. A position is deepened by steps, so it may not have
+    /// reached the back part yet.
+    #[inline(always)]
+    pub fn probe(&self, key: u64, depth: i32) -> Option<Entry> {
+        let deep = if depth > FRONT_DEPTH { self.back.probe(key) } else { None };
+        if deep.is_some() { deep } else { self.front.probe(key) }
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, entry: Entry) {
+        for part in &[self.front, self.back][..1 + usize::from(entry.depth > FRONT_DEPTH)] {
+            part.store(key, entry);
+        }
+    }
+
+    /// How many slots in a thousand this search has written.
+    pub fn per_mille_full(&self) -> u32 {
+        let words =
+            self.back.buckets.iter().flat_map(|bucket| &bucket.0).map(|slot| Word(slot.load(Relaxed)));
+        words.take(1000).filter(|word| word.0 != 0 && word.searches_since(self.back.age) == 0).count() as u32
     }
 }
 
 /// Which slot holds a key is as good as random, so these functions choose without branches.
 #[derive(Clone, Copy)]
-pub(super) struct HashView<'a> {
+struct Part<'a> {
     buckets: &'a [Bucket],
     age: u8,
 }
 
-impl HashView<'_> {
+impl<'a> Part<'a> {
     #[inline(always)]
-    fn bucket(&self, key: u64) -> &[AtomicU64; 4] {
+    fn bucket(self, key: u64) -> &'a [AtomicU64; 4] {
         &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize].0
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, key: u64) {
-        prefetch(self.bucket(key));
-    }
-
-    #[inline(always)]
-    pub fn probe(&self, key: u64) -> Option<Entry> {
+    fn probe(self, key: u64) -> Option<Entry> {
         let mut found = Word(0);
         for slot in self.bucket(key) {
             let word = Word(slot.load(Relaxed));
@@ -167,7 +203,7 @@ impl HashView<'_> {
     /// Replaces the same position, unless that was searched much deeper just now, or else the
     /// shallowest and oldest entry of its bucket.
     #[inline(always)]
-    pub fn store(&self, key: u64, entry: Entry) {
+    fn store(self, key: u64, entry: Entry) {
         let bucket = self.bucket(key);
         let mut lowest = i32::MAX;
         for (index, slot) in bucket.iter().enumerate() {
@@ -185,13 +221,6 @@ impl HashView<'_> {
         let stays = old.holds(key) & is_better & (old.searches_since(self.age) == 0);
         victim.store(select_unpredictable(stays, old, Word::pack(key, entry, self.age)).0, Relaxed);
     }
-
-    /// How many slots in a thousand this search has written.
-    pub fn per_mille_full(&self) -> u32 {
-        let words =
-            self.buckets.iter().flat_map(|bucket| &bucket.0).take(1000).map(|slot| Word(slot.load(Relaxed)));
-        words.filter(|word| word.0 != 0 && word.searches_since(self.age) == 0).count() as u32
-    }
 }
 
 #[cfg(test)]
@@ -204,9 +233,9 @@ mod tests {
         table.start_search();
         let entry = Entry { score: -31_990, bound: Bound::Lower, depth: 99, best: Ends(0xabc) };
         table.view().store(0x1234_5678_9abc_def0, entry);
-        assert_eq!(table.view().probe(0x1234_5678_9abc_def0), Some(entry));
-        assert_eq!(table.view().probe(0x1234_5678_9abc_def1), None);
+        assert_eq!(table.view().probe(0x1234_5678_9abc_def0, 9), Some(entry));
+        assert_eq!(table.view().probe(0x1234_5678_9abc_def1, 9), None);
         table.clear();
-        assert_eq!(table.view().probe(0x1234_5678_9abc_def0), None);
+        assert_eq!(table.view().probe(0x1234_5678_9abc_def0, 9), None);
     }
 }

@@ -7,6 +7,9 @@ use crate::rules::Move;
 /// No iteration is deeper than this.
 pub(crate) const MAX_DEPTH: u32 = 100;
 
+/// No line is searched further than this.
+pub(super) const MAX_PLY: usize = 128;
+
 /// The clock of the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {

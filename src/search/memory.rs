@@ -35,6 +35,9 @@ impl Memory {
     }
 
     pub fn clear(&mut self) {
-        self.boards.iter_mut().for_each(|board| bytemuck::write_zeroes(&mut board.history));
+        for board in &mut self.boards {
+            bytemuck::write_zeroes(&mut board.history);
+            bytemuck::write_zeroes(&mut board.scores);
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The search, written once for every [`Board`](crate::rules::Board).
 //!
 //! [`Searcher::run`] is the way in. Every thread deepens the same position (`deepen`); an iteration
-//! searches the root moves (`root`), the tree under them (`tree`), and the captures at its leaves
-//! (`quiescence`). Each of those files uses only the ones after it.
+//! searches the root moves (`root`), the best line under them (`principal`), the rest of the tree
+//! (`scout`), and the captures at its leaves (`quiescence`). Each of those files uses only the ones after it.
 
 mod clock;
 mod control;
@@ -16,15 +16,17 @@ mod node;
 mod ordering;
 mod params;
 mod path;
+mod principal;
 mod quiescence;
+mod reductions;
 mod report;
 mod root;
 pub(crate) mod score;
 mod score_cache;
+mod scout;
 mod searcher;
 mod setup;
 mod skill;
-mod tree;
 mod turns;
 mod worker;
 

@@ -1,10 +1,8 @@
 //! A position in the tree, and what it is asked.
 
+use super::ordering::Ends;
 use super::score::{Score, win_in};
 use crate::rules::{Board, MoveCounts};
-
-/// No line is searched further than this.
-pub(super) const MAX_PLY: usize = 128;
 
 /// A position with what the draw rules need to know of the way there.
 #[derive(Clone, Copy)]
@@ -28,6 +26,18 @@ impl<B: Board> Node<B> {
         Node { key: board.key(), board, counts, ply: self.ply + 1 }
     }
 
+    /// As [`Node::child`], for a legal step, without making a move of it first.
+    #[inline(always)]
+    pub fn after_step(&self, step: Ends) -> Node<B> {
+        let board = self.board.step(step.from(), step.to());
+        let counts = if board.tops().kings == 0 {
+            MoveCounts::default()
+        } else {
+            self.counts.after_step::<B>(self.board.tops(), board.tops())
+        };
+        Node { key: board.key(), board, counts, ply: self.ply + 1 }
+    }
+
     /// The score when the side to move has no move.
     #[inline(always)]
     pub fn stuck(&self) -> Score {
@@ -44,18 +54,6 @@ pub(super) struct Query {
 }
 
 impl Query {
-    /// A null window: whether the score is at least `beta`.
-    #[inline(always)]
-    pub fn at_least(beta: Score, depth: i32) -> Query {
-        Query { alpha: beta - 1, beta, depth }
-    }
-
-    /// Whether the node is on the principal variation, and so needs its exact score.
-    #[inline(always)]
-    pub fn is_principal(self) -> bool {
-        self.beta - self.alpha > 1
-    }
-
     /// The same window from the other side.
     #[inline(always)]
     pub fn reply(self, depth: i32) -> Query {

@@ -2,12 +2,12 @@
 
 use bytemuck::Zeroable;
 
-use super::node::MAX_PLY;
+use super::limits::MAX_PLY;
 use crate::rules::movegen::Steps;
 use crate::rules::{Board, BoardMove, Color};
 
 /// No entry of the history grows past this.
-pub(super) const HISTORY_LIMIT: i32 = 8192;
+const HISTORY_LIMIT: i32 = 8192;
 
 /// A move's start and end in twelve bits, which is how the hash table and the history know it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,33 @@ impl History {
         let entry = &mut self.0[side as usize][usize::from(ends.0) % (1 << 12)];
         *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
     }
+
+    /// Rewards the last of the moves that were `tried`, which cut off, at the cost of the others.
+    #[inline(always)]
+    pub fn teach(&mut self, side: Color, tried: &[impl BoardMove], bonus: i32) {
+        for (nth, &mv) in tried.iter().rev().enumerate() {
+            self.reward(side, Ends::of(mv), if nth == 0 { bonus } else { -bonus });
+        }
+    }
+}
+
+/// Brings the best of `moves` to the front: the hash move, or else the one that takes most, by its history.
+#[inline(always)]
+pub(super) fn pick<B: Board>(
+    board: &B,
+    moves: &mut [B::Move],
+    history: &History,
+    hash_move: Ends,
+) -> B::Move {
+    let mut best = i64::MIN;
+    for (index, &mv) in moves.iter().enumerate() {
+        let haul = if B::SPEC.giveaway { 0 } else { mv.captured() as i32 };
+        let lead = haul + 64 * i32::from(Ends::of(mv) == hash_move);
+        let priority = lead * HISTORY_LIMIT + history.score(board.side(), Ends::of(mv));
+        best = best.max(i64::from(priority) << 32 | index as i64);
+    }
+    moves.swap(0, best as u32 as usize);
+    moves[0]
 }
 
 /// More than the steps of any position: a square can be reached from four directions, and no board
@@ -72,6 +99,16 @@ pub(super) struct StepList {
     last: i32,
 }
 
+impl StepList {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+}
+
+/// Above every key, and near enough to them that no difference overflows.
+const TOP_KEY: i32 = 1 << 28;
+
 impl StepStack {
     /// Lists all steps but `left_out`.
     #[inline(always)]
@@ -87,8 +124,8 @@ impl StepStack {
                 len = len.wrapping_add((ends != left_out).into());
             },
         );
-        let list = StepList { start: self.top, len: len.into(), last: i32::MAX };
-        keys[list.len..][..LANES].fill(i32::MAX);
+        let list = StepList { start: self.top, len: len.into(), last: TOP_KEY };
+        keys[list.len..][..LANES].fill(TOP_KEY);
         self.top += list.len + LANES;
         list
     }
@@ -98,28 +135,33 @@ impl StepStack {
         self.top = list.start;
     }
 
-    /// The best step not yet picked. Most nodes need only one or two, so sorting would be wasted.
+    /// The best step not yet picked, of which there must be one. Most nodes need only one or two,
+    /// so sorting would be wasted.
     #[inline(always)]
-    pub fn pick(&self, list: &mut StepList) -> Option<Ends> {
-        let (mut best, mut at) = (i32::MIN, 0);
+    pub fn pick(&self, list: &mut StepList) -> Ends {
+        // The gap to a key that was picked before wraps round to a huge one.
+        let (mut gap, mut at, below) = (u32::MAX, 0, list.last - 1);
         loop {
             let keys: &[i32; LANES] = self.keys[list.start + at..].first_chunk().expect("it has room");
             for &key in keys {
-                best = best.max(if key < list.last { key } else { i32::MIN });
+                gap = gap.min((below - key) as u32);
             }
             at += LANES;
             if at >= list.len {
                 break;
             }
         }
-        list.last = best;
-        (best != i32::MIN).then_some(Ends(best as u16 & 0xfff))
+        list.last = below - gap as i32;
+        Ends(list.last as u16 & 0xfff)
     }
 
-    /// The steps that were picked before the last one.
+    /// Rewards the step last picked, which cut off, at the cost of those picked before it.
     #[inline(always)]
-    pub fn passed_over(&self, list: &StepList) -> impl Iterator<Item = Ends> {
-        let (keys, last) = (&self.keys[list.start..][..list.len], list.last);
-        keys.iter().filter(move |&&key| key > last).map(|&key| Ends(key as u16 & 0xfff))
+    pub fn teach(&self, list: &StepList, history: &mut History, side: Color, bonus: i32) {
+        let mut again = StepList { last: TOP_KEY, ..*list };
+        while again.last > list.last {
+            let ends = self.pick(&mut again);
+            history.reward(side, ends, if again.last == list.last { bonus } else { -bonus });
+        }
     }
 }

@@ -49,6 +49,8 @@ params! {
     reduction_pv = 100, 0..=300, step 25;
     /// Hundredths of a ply more for a move that lets the opponent capture.
     reduction_offer = 0, -200..=300, step 30;
+    /// From this depth a node that the hash table does not know is searched a ply less.
+    unknown_depth = 99, 2..=99, step 0;
     /// From this depth a hash move that is far better than the rest is extended.
     singular_depth = 6, 4..=99, step 0;
     singular_margin = 60, 0..=500, step 12;
@@ -57,19 +59,22 @@ params! {
     /// The number of moves that the clock is shared among.
     moves_ahead = 12, 4..=60, step 0;
     /// The per cent more time for a best move that has just changed, and less for one that has long stayed.
-    time_doubt = 0, 0..=90, step 0;
+    time_doubt = 40, 0..=90, step 0;
     /// The per cent more time when the score has fallen by 40 or more.
-    time_fall = 0, 0..=300, step 0;
+    time_fall = 60, 0..=300, step 0;
 }
 
 impl Params {
     pub const fn of(variant: Variant) -> Params {
-        let long_game = Params { moves_ahead: 20, ..Params::RUSSIAN };
-        match variant {
+        // These have been tested in Russian alone, so the other games go without.
+        let plain = Params { time_doubt: 0, time_fall: 0, ..Params::RUSSIAN };
+        let long_game = Params { moves_ahead: 20, ..plain };
+        match variant.spec().variant {
+            Variant::Russian => Params::RUSSIAN,
             // A piece that is taken stays on the board, so an offer is often the point of a move.
             Variant::Bashni => Params { reduction_offer: -100, ..long_game },
             Variant::Laska | Variant::Spantsiretti => long_game,
-            _ => Params::RUSSIAN,
+            _ => plain,
         }
     }
 

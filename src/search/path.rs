@@ -1,6 +1,7 @@
 //! The line that is being searched, and where the rules end it.
 
-use super::node::{MAX_PLY, Node};
+use super::limits::MAX_PLY;
+use super::node::Node;
 use super::score::{CERTAIN_WIN, DRAW, INFINITE, Score, win_in};
 use crate::rules::{Board, DrawRules, Lane, Reason, Rules};
 
@@ -20,13 +21,16 @@ pub(super) struct Path<'a> {
     pub rules: Rules,
     /// Whether the search is looking past a move count that has run out.
     is_past_count: bool,
-    /// By ply. A flat position without kings cannot come again, and is not recorded.
+    /// Up to this ply, young counts are enough to show that the game goes on.
+    plain_plies: usize,
+    /// By ply.
     keys: [u64; MAX_PLY + 1],
 }
 
 impl<'a> Path<'a> {
     pub fn new(game: &'a Lane, rules: Rules) -> Path<'a> {
-        Path { game, rules, is_past_count: false, keys: [0; MAX_PLY + 1] }
+        let plain_plies = if rules.last_piece_loses { 0 } else { MAX_PLY };
+        Path { game, rules, is_past_count: false, plain_plies, keys: [0; MAX_PLY + 1] }
     }
 
     /// Leaves the move counts aside until [`Path::restore_counts`] gets what this returns.
@@ -43,11 +47,10 @@ impl<'a> Path<'a> {
     /// but the lack of a move.
     #[inline(always)]
     pub fn enter<B: Board>(&mut self, node: &Node<B>) -> Option<Ending> {
-        let is_plain = !B::SPEC.towers && node.board.tops().kings == 0;
-        if is_plain & !self.rules.last_piece_loses & (node.ply < MAX_PLY) {
+        self.keys[node.ply] = node.key;
+        if !B::SPEC.towers & node.counts.are_young() & (node.ply < self.plain_plies) {
             return None;
         }
-        self.keys[node.ply] = node.key;
         let times = self.times(node);
         let may_end =
             (times >= 3) | self.rules.last_piece_loses | node.counts.may_draw() | (node.ply >= MAX_PLY);
@@ -92,6 +95,14 @@ impl<'a> Path<'a> {
     /// Keeps scores that a nearby move count has shaped, or that ignore one, apart from the others.
     #[inline(always)]
     pub fn hash_key<B: Board>(&self, node: &Node<B>) -> u64 {
+        if node.counts.surely_outlast(COUNT_HORIZON, node.board.tops()) & !self.is_past_count {
+            return node.key;
+        }
+        self.salted_key(node)
+    }
+
+    #[inline(never)]
+    fn salted_key<B: Board>(&self, node: &Node<B>) -> u64 {
         let salt = match self.plies_left(node) {
             _ if self.is_past_count => u64::from(COUNT_HORIZON) + 2,
             left @ ..=COUNT_HORIZON => u64::from(left) + 1,
@@ -162,26 +173,25 @@ mod tests {
         repeats.filter(|_| random.u8(..4) > 0).or_else(|| random.choice(moves))
     }
 
-    /// Plays on from a random root both as a game and as a line of the search. Gives the numbers of
-    /// draws by count, by repetition, and by a repetition that passes through a capture.
-    fn compare<B: Board>(rules: Rules, random: &mut fastrand::Rng) -> [u32; 3] {
-        let mut board = few_kings::<B>(random);
-        let (mut game, mut captures) = (Lane::new(&board, rules), std::collections::HashMap::new());
-        let (root_ply, mut taken) = (random.usize(..60), 0);
-        let mut play = |board: &mut B, game: &mut Lane| {
-            let mv = next_move(board, game, random)?;
-            *board = game.play(board, mv, rules);
-            taken += u32::from(mv.is_capture());
-            Some((mv, *captures.entry(board.key()).or_insert(taken) < taken))
-        };
+    /// Plays `root_ply` moves as a game, and then goes on both as that game and as a line of the
+    /// search. Gives the ending that they agree on.
+    fn compare<B: Board>(
+        mut board: B,
+        rules: Rules,
+        root_ply: usize,
+        mut choose: impl FnMut(&B, &Lane) -> Option<B::Move>,
+    ) -> Option<Ending> {
+        let mut game = Lane::new(&board, rules);
         for _ in 0..root_ply {
-            play(&mut board, &mut game);
+            let mv = choose(&board, &game)?;
+            board = game.play(&board, mv, rules);
         }
         let root = game.clone();
         let mut path = Path::new(&root, rules);
         let mut node = Node { board, key: board.key(), counts: root.now.counts, ply: 0 };
-        while let Some((mv, through_capture)) = play(&mut board, &mut game).filter(|_| node.ply < 100) {
-            node = node.child(mv);
+        while node.ply < 120 {
+            let mv = choose(&board, &game)?;
+            (board, node) = (game.play(&board, mv, rules), node.child(mv));
             let stuck = (!movegen::has_move(&board)).then(|| Ending::Score(node.stuck()));
             let found = path.enter(&node).or(stuck);
             let repeats_below_root = game.times(node.key) - root.times(node.key) > 1;
@@ -193,27 +203,47 @@ mod tests {
                 over => over.map(|_| Ending::Count),
             };
             assert_eq!(found, wanted, "{board:?} under {rules:?}");
-            if let Some(ending) = found {
-                let repeated = ending == Ending::Score(DRAW);
-                return [ending == Ending::Count, repeated, repeated && through_capture].map(u32::from);
+            if found.is_some() {
+                return found;
             }
         }
-        [0; 3]
+        None
     }
 
     #[test]
     fn the_search_and_the_game_agree_on_which_positions_are_over() {
         let mut random = fastrand::Rng::with_seed(1);
         for &variant in Variant::ALL {
-            let mut seen = [0; 3];
-            for round in 0..6000 {
-                let rules = Rules { draws: DrawRules::ALL[round % 3], last_piece_loses: round % 10 == 0 };
-                let found = with_variant!(variant, B => compare::<B>(rules, &mut random));
-                seen = [0, 1, 2].map(|kind| seen[kind] + found[kind]);
-            }
-            let [counts, repetitions, through_captures] = seen.map(|count| count > 0);
-            assert!(repetitions && (counts || variant == Variant::Laska), "{variant}: {seen:?}");
-            assert!(through_captures || variant != Variant::Bashni, "{variant}: {seen:?}");
+            let ending = |round: usize| {
+                let rules =
+                    Rules { draws: DrawRules::ALL[round % 3], last_piece_loses: round.is_multiple_of(10) };
+                let root_ply = random.usize(..40);
+                with_variant!(variant, B => {
+                    let start = few_kings::<B>(&mut random);
+                    compare(start, rules, root_ply, |board, game| next_move(board, game, &mut random))
+                })
+            };
+            let seen: Vec<_> = (0..6000).filter_map(ending).collect();
+            assert!(seen.contains(&Ending::Score(DRAW)), "{variant} has met no repetition");
+            assert!(seen.contains(&Ending::Count) || variant == Variant::Laska, "{variant} has met no count");
+        }
+    }
+
+    /// Random play almost never meets one, so this is a known circle, entered at each of its points.
+    #[test]
+    fn they_agree_on_a_repetition_that_passes_through_captures() {
+        let circle = "f8-e7 d4-b6 e7-b4 b6-d8 b4-f8 e5-d6 f8:c5 d8-f6 d6-f8 f6-c3 c5-d4 c3:e5";
+        let start = crate::Position::from_fen(Variant::Bashni, "B:WKd4,Ke5(B):BKf8").unwrap();
+        for root_ply in 0..24 {
+            let (mut position, mut texts) = (start, circle.split(' ').cycle());
+            let ending = crate::rules::with_board!(start.single_board().unwrap(), board => {
+                compare(*board, Rules::default(), root_ply, |board, _| {
+                    let mv = position.parse_move(texts.next()?).unwrap();
+                    position.advance(&mv);
+                    Some(movegen::move_of(board, mv.route()))
+                })
+            });
+            assert_eq!(ending, Some(Ending::Score(DRAW)));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Quiescence search: no position is scored while a capture is due.
+//! Quiescence search with a null window: no position is scored while a capture is due.
 
 use super::node::Node;
 use super::path::{Ending, tie_break};
@@ -8,21 +8,25 @@ use crate::rules::{Board, movegen};
 use crate::support::cpu::Cpu;
 
 impl<B: Board, C: Cpu> Worker<'_, B, C> {
-    /// Scores a leaf.
+    /// Scores a leaf, well enough to tell whether it reaches `beta`.
     #[inline(always)]
-    pub fn quiesce(&mut self, node: &Node<B>, alpha: Score, beta: Score) -> Score {
-        self.cpu.call(
+    pub fn quiesce(&mut self, node: &Node<B>, beta: Score) -> Score {
+        self.cpu.call_with(
+            self,
+            node,
+            beta,
             #[inline(always)]
-            move || self.visit_leaf(node, alpha, beta),
+            |worker, node, beta| worker.visit_leaf(node, beta),
         )
     }
 
     #[inline(always)]
-    fn visit_leaf(&mut self, node: &Node<B>, alpha: Score, beta: Score) -> Score {
-        let ending = self.enter(node);
-        if let Some(Ending::Score(score)) = ending {
-            return score;
-        }
+    fn visit_leaf(&mut self, node: &Node<B>, beta: Score) -> Score {
+        self.memory.scores.prefetch(node.key);
+        let is_counted_out = match self.enter(node) {
+            Some(Ending::Score(score)) => return score,
+            ending => ending.is_some(),
+        };
         match movegen::capturers::<B>(node.board.tops()) {
             0 if !movegen::has_step(&node.board) => node.stuck(),
             0 => {
@@ -30,31 +34,31 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
                     Some(score) => score,
                     None => self.evaluate(node),
                 };
-                if ending.is_some() { tie_break(score) } else { score }
+                if is_counted_out { tie_break(score) } else { score }
             }
-            capturers => self.best_capture(node, capturers, alpha, beta),
+            capturers => self.cpu.call_with(
+                self,
+                node,
+                (capturers, beta),
+                #[inline(always)]
+                |worker, node, (capturers, beta)| worker.best_capture(node, capturers, beta),
+            ),
         }
     }
 
     #[inline(always)]
-    fn best_capture(&mut self, node: &Node<B>, capturers: u64, alpha: Score, beta: Score) -> Score {
-        let (first, mut best, is_principal) = (self.captures.len(), -INFINITE, beta - alpha > 1);
-        movegen::generate_captures(&node.board, capturers, &mut self.captures);
-        for index in first..self.captures.len() {
-            let mv = self.captures[index];
-            if is_principal {
-                self.clear_line(node.ply + 1);
-            }
-            let score = -self.quiesce(&node.child(mv), -beta, -alpha.max(best));
-            if is_principal && score > alpha.max(best) {
-                self.extend_line(node.ply, mv);
-            }
-            best = best.max(score);
-            if score >= beta {
-                break;
-            }
+    fn best_capture(&mut self, node: &Node<B>, capturers: u64, beta: Score) -> Score {
+        if let Some(mv) = movegen::lone_jump(&node.board, capturers) {
+            return -self.quiesce(&node.child(mv), 1 - beta);
         }
-        self.captures.truncate(first);
+        let (first, mut best) = (self.listed.len(), -INFINITE);
+        movegen::generate_captures(&node.board, capturers, &mut self.listed);
+        let (mut place, end) = (first, self.listed.len());
+        while (place < end) & (best < beta) {
+            best = best.max(-self.quiesce(&node.child(self.listed[place]), 1 - beta));
+            place += 1;
+        }
+        self.listed.truncate(first);
         best
     }
 }

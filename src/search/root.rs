@@ -41,8 +41,10 @@ struct RootMove<M> {
 pub(super) trait RootSearch {
     /// Searches one more iteration, and tells whether it finished.
     fn iterate(&mut self, depth: u32) -> bool;
+    /// Replaces the lines that the tables decide with their best play to the end, which takes a while.
+    fn play_out_table_lines(&mut self);
     /// The best lines, best first.
-    fn lines(&mut self) -> Vec<BoardLine>;
+    fn lines(&self) -> Vec<BoardLine>;
     fn progress(&self) -> Progress;
 }
 
@@ -126,12 +128,7 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
         let peers = self.moves[line..].iter().take_while(|other| other.advice.rank == rank).count();
         let mut best = -INFINITE;
         for place in line..line + peers {
-            let mv = self.moves[place].line[0];
-            let child = self.node.child(mv);
-            let reduction = self.worker.reduction(query, place - line, mv, &child);
-            let child_query = Query { depth: query.depth - 1, ..query };
-            self.worker.clear_line(1);
-            let score = self.worker.search_child(&child, child_query, place == line, reduction);
+            let score = self.worker.search_move(&self.node, self.moves[place].line[0], query, place - line);
             if self.worker.aborted {
                 break;
             }
@@ -233,7 +230,7 @@ impl<B: Board, C: Cpu> RootSearch for Root<'_, B, C> {
         true
     }
 
-    fn lines(&mut self) -> Vec<BoardLine> {
+    fn play_out_table_lines(&mut self) {
         for root_move in self.settled.iter_mut().filter(|own| is_decided(own) && !own.has_table_line) {
             if let Some(line) =
                 endgame::table_line(self.worker.job, &self.node.board, self.game, root_move.line[0])
@@ -241,6 +238,9 @@ impl<B: Board, C: Cpu> RootSearch for Root<'_, B, C> {
                 (root_move.line, root_move.has_table_line) = (line, true);
             }
         }
+    }
+
+    fn lines(&self) -> Vec<BoardLine> {
         self.settled.iter().map(|root_move| self.board_line(root_move)).collect()
     }
 

@@ -1,27 +1,42 @@
-//! One thread's recent static scores. Each iteration and each transposition meets the same
-//! positions again, and looking one up costs a fraction of the network.
+//! One thread's recent static scores (an evaluation cache). Each iteration and each transposition
+//! meets the same positions again, and looking one up costs a fraction of the network.
 
 use bytemuck::Zeroable;
 
 use super::score::Score;
+use crate::eval::MAX_SCORE;
+use crate::support::cpu::prefetch;
 
-/// Small enough to stay in a second-level cache.
+/// Small enough to stay in a second-level cache beside the network.
 const SLOTS: usize = 1 << 15;
-const SCORE_BITS: u64 = 0xffff;
+const SCORE_BITS: u32 = (1 << 14) - 1;
+const _: () = assert!(2 * MAX_SCORE <= SCORE_BITS as Score);
 
-/// A slot is a key with the score in place of its low bits.
+/// A slot is 18 bits of the key, other than those that chose it, above the score. One miss in some
+/// 130,000 is taken for a hit, which a search does not notice among the network's own errors.
 #[derive(Zeroable)]
-pub(super) struct ScoreCache([u64; SLOTS]);
+pub(super) struct ScoreCache([u32; SLOTS]);
+
+/// It is never zero, as an empty slot is.
+#[inline(always)]
+fn tag(key: u64) -> u32 {
+    (key >> 32) as u32 & !SCORE_BITS | 1 << 31
+}
 
 impl ScoreCache {
     #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.0[key as usize % SLOTS]);
+    }
+
+    #[inline(always)]
     pub fn get(&self, key: u64) -> Option<Score> {
-        let slot = self.0[key as usize % SLOTS];
-        ((slot ^ key) & !SCORE_BITS == 0).then_some(Score::from(slot as i16))
+        let rest = self.0[key as usize % SLOTS] ^ tag(key);
+        (rest <= SCORE_BITS).then_some((rest as Score).wrapping_sub(MAX_SCORE))
     }
 
     #[inline(always)]
     pub fn set(&mut self, key: u64, score: Score) {
-        self.0[key as usize % SLOTS] = key & !SCORE_BITS | u64::from(score as u16);
+        self.0[key as usize % SLOTS] = tag(key) | (score + MAX_SCORE) as u32;
     }
 }

@@ -1,13 +1,13 @@
 //! One thread's state while it searches one board.
 
 use super::endgame::likely_win;
-use super::hash::HashView;
+use super::hash::{Entry, HashView};
 use super::job::Job;
 use super::memory::BoardMemory;
-use super::node::{MAX_PLY, Node};
+use super::node::Node;
 use super::params::Params;
 use super::path::{Ending, Path};
-use super::score::{DRAW, Score, TABLE_WIN, signed};
+use super::score::{DRAW, Score, TABLE_WIN, moved_up, signed};
 use super::skill::Skill;
 use crate::eval::Evaluator;
 use crate::rules::{Board, DrawRules, Lane};
@@ -23,8 +23,8 @@ pub(super) struct Worker<'a, B: Board, C> {
     pub params: Params,
     pub memory: &'a mut BoardMemory,
     pub path: Path<'a>,
-    /// The captures of every ply on the way down, one after another.
-    pub captures: Vec<B::Move>,
+    /// The moves of every ply on the way down, one after another, but for the null-window search's steps.
+    pub listed: Vec<B::Move>,
     /// The triangular table of principal variations: the best line from each ply, last move first.
     pub lines: Vec<Vec<B::Move>>,
     pub deepest: usize,
@@ -57,7 +57,7 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
             params: job.setup.skill.restrict(job.setup.params),
             memory,
             path: Path::new(game, job.game.rules()),
-            captures: Vec::with_capacity(32),
+            listed: Vec::with_capacity(128),
             lines: Vec::new(),
             deepest: 0,
             aborted: false,
@@ -82,35 +82,54 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
     }
 
     /// Empties the line from `ply`, before a node there is searched for the principal variation.
-    #[cold]
     pub fn clear_line(&mut self, ply: usize) {
-        debug_assert!(ply <= MAX_PLY);
         self.lines.resize_with(self.lines.len().max(ply + 1), Vec::new);
         self.lines[ply].clear();
         self.deepest = self.deepest.max(ply);
     }
 
     /// Makes the line from `ply` this move, followed by the line from the next ply.
-    #[cold]
     pub fn extend_line(&mut self, ply: usize, mv: B::Move) {
         self.lines.swap(ply, ply + 1);
         self.lines[ply].push(mv);
     }
 
+    /// The hash entry of a node. The table counts a certain result from the node, the search from the root.
+    #[inline(always)]
+    pub fn recall(&self, node: &Node<B>, key: u64, depth: i32) -> Option<Entry> {
+        let entry = self.hash.probe(key, depth)?;
+        Some(Entry { score: moved_up(entry.score, node.ply as i32), ..entry })
+    }
+
+    #[inline(always)]
+    pub fn remember(&self, node: &Node<B>, key: u64, entry: Entry) {
+        if !self.aborted {
+            self.hash.store(key, Entry { score: moved_up(entry.score, -(node.ply as i32)), ..entry });
+        }
+    }
+
+    /// What a cut-off at this depth adds to a move's history.
+    #[inline(always)]
+    pub fn bonus(&self, depth: i32) -> i32 {
+        if self.aborted { 0 } else { 120 * depth.min(10) }
+    }
+
     #[inline(always)]
     pub fn evaluate(&mut self, node: &Node<B>) -> Score {
-        let score = self.memory.scores.get(node.key).unwrap_or_else(
-            #[inline(always)]
-            || {
-                let evaluator = &mut self.evaluator;
-                let score = self.cpu.call(
-                    #[inline(always)]
-                    || evaluator.evaluate(&node.board),
-                );
-                self.memory.scores.set(node.key, score);
-                score
-            },
-        );
+        let score = match self.memory.scores.get(node.key) {
+            Some(score) => score,
+            None => self.cpu.call_with(
+                &mut *self,
+                node,
+                (),
+                #[inline(always)]
+                |worker, node, ()| {
+                    let score = worker.evaluator.evaluate(&node.board);
+                    worker.memory.scores.set(node.key, score);
+                    score
+                },
+            ),
+        };
         if self.skill.is_full() { score } else { score + self.skill.misjudgement(node.key) }
     }
 
@@ -132,7 +151,7 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
         self.table_hits += 1;
         // The search enters the tables by a capture, so the counts nearly always stand at zero.
         let certain =
-            self.path.rules.draws == DrawRules::Repetition || in_time && node.counts.material_plies == 0;
+            self.path.rules.draws == DrawRules::Repetition || in_time && node.counts.material_plies() == 0;
         Some(signed(wdl, if certain { TABLE_WIN - node.ply as Score } else { likely_win(self.job.setup) }))
     }
 

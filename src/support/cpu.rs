@@ -6,7 +6,19 @@
 /// An instruction set. A value is the proof that this processor has it.
 pub(crate) trait Cpu: Copy + Send + Sync + 'static {
     /// Runs `work` in a function of its own. Mark the closure `#[inline(always)]`.
-    fn call<R>(self, work: impl FnOnce() -> R) -> R;
+    #[inline(always)]
+    fn call<R>(self, work: impl FnOnce() -> R) -> R {
+        self.call_with(
+            work,
+            (),
+            (),
+            #[inline(always)]
+            |work, (), ()| work(),
+        )
+    }
+
+    /// As [`Cpu::call`], with arguments that travel in registers, where what a closure captures does not.
+    fn call_with<X, Y, Z, R>(self, x: X, y: Y, z: Z, work: impl FnOnce(X, Y, Z) -> R) -> R;
 }
 
 /// What every processor of the target has.
@@ -15,8 +27,8 @@ pub(crate) struct Baseline;
 
 impl Cpu for Baseline {
     #[inline(never)]
-    fn call<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
+    fn call_with<X, Y, Z, R>(self, x: X, y: Y, z: Z, work: impl FnOnce(X, Y, Z) -> R) -> R {
+        work(x, y, z)
     }
 }
 
@@ -41,14 +53,14 @@ impl Modern {
 #[cfg(target_arch = "x86_64")]
 impl Cpu for Modern {
     #[inline(always)]
-    fn call<R>(self, work: impl FnOnce() -> R) -> R {
+    fn call_with<X, Y, Z, R>(self, x: X, y: Y, z: Z, work: impl FnOnce(X, Y, Z) -> R) -> R {
         #[inline(never)]
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-        fn compiled_for_modern<R>(work: impl FnOnce() -> R) -> R {
-            work()
+        fn compiled_for_modern<X, Y, Z, R>(x: X, y: Y, z: Z, work: impl FnOnce(X, Y, Z) -> R) -> R {
+            work(x, y, z)
         }
         // SAFETY: only `detect` makes a `Modern`, after finding each of these features.
-        unsafe { compiled_for_modern(work) }
+        unsafe { compiled_for_modern(x, y, z, work) }
     }
 }
 

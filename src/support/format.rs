@@ -10,18 +10,32 @@ use anyhow::{Result, bail, ensure};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum FileError {
-    /// The file or folder is missing, too large or not open to this program.
+    /// The file is missing, too large or not open to this program.
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable {
-        /// The file or folder.
+        /// The file.
         path: PathBuf,
         /// What the system said.
         cause: io::Error,
     },
+    /// A folder of tables is missing or not open to this program.
+    #[error("cannot read the table folder {}: {cause}", path.display())]
+    UnreadableFolder {
+        /// The folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// This folder holds no table.
+    #[error("there are no endgame tables in {}", .0.display())]
+    NoTables(PathBuf),
+    /// This table belongs with the others in its folder, but is not there.
+    #[error("{} is missing", .0.display())]
+    MissingTable(PathBuf),
     /// The contents are damaged, of another kind or for another game.
     #[error("cannot use {}: {cause}", path.display())]
     Unusable {
-        /// The file or folder.
+        /// The file.
         path: PathBuf,
         /// What is wrong, in words.
         cause: String,

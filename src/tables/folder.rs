@@ -10,7 +10,7 @@ use crate::support::format::FileError;
 
 pub(super) fn file_names(dir: &Path) -> Result<HashSet<OsString>, FileError> {
     let names = dir.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
-    names.map_err(|cause| FileError::Unreadable { path: dir.into(), cause })
+    names.map_err(|cause| FileError::UnreadableFolder { path: dir.into(), cause })
 }
 
 /// The most pieces of any of the variant's files among `names`, or 0.

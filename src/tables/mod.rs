@@ -106,12 +106,12 @@ impl Tables {
                         Err(error) => errors.push(error),
                     }
                 } else if set.get(material).is_none() {
-                    errors.push(FileError::unusable(dir, format_args!("{name} is missing")));
+                    errors.push(FileError::MissingTable(dir.join(name)));
                 }
             }
         }
         if !found_any {
-            errors.push(FileError::unusable(dir, "there are no endgame tables in it"));
+            errors.push(FileError::NoTables(dir.into()));
         }
         (tables, errors)
     }

@@ -204,5 +204,5 @@ pub(super) fn fits<B: Board>(tops: &Tops, counts: MoveCounts, plies: u16, rules:
     let may_shorten = rules == DrawRules::Lidraughts && tops.occupied().count_ones() == 4;
     !both_have_kings(tops)
         || plies <= counts.plies_left::<B>(&last_to_move, rules)
-            && (!may_shorten || plies <= 30u16.saturating_sub(counts.material_plies))
+            && (!may_shorten || plies <= 30u16.saturating_sub(counts.material_plies()))
 }

@@ -136,9 +136,9 @@ fn wins_in_time(
     tables: &Tables,
     board: &RussianBoard,
     counts: MoveCounts,
-    seen: &mut HashMap<(u64, [u16; 3]), bool>,
+    seen: &mut HashMap<(u64, MoveCounts), bool>,
 ) -> bool {
-    let key = (board.key(), [counts.king_plies, counts.material_plies, counts.diagonal_plies]);
+    let key = (board.key(), counts);
     if let Some(&known) = seen.get(&key) {
         return known;
     }
@@ -169,7 +169,7 @@ fn a_win_against_a_lone_king_is_certain_just_if_it_beats_the_count() {
     let won = all.filter(|board| !movegen::has_capture(board) && tables.probe(board) == Some(Wdl::Win));
     for (board, material_plies) in won.step_by(3).zip((0..10).cycle()) {
         let mut lane = Lane::new(&board, Rules::default());
-        lane.now.counts.material_plies = material_plies;
+        lane.now.counts = MoveCounts::with_material_plies(material_plies);
         let wins = wins_in_time(&tables, &board, lane.now.counts, &mut seen);
         let verdict = Ending::new(distances, board, &lane, Rules::default()).unwrap().verdict();
         assert_eq!(verdict == Some(Wdl::Win), wins, "{board:?} after {material_plies} plies");

@@ -109,7 +109,7 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
             plies.is_some_and(|plies| fits::<B>(self.board.tops(), now.counts, plies, self.rules.draws))
         };
         let certain =
-            !self.counts_apply() || !class.is_slow() && (now.counts.material_plies == 0 || in_time());
+            !self.counts_apply() || !class.is_slow() && (now.counts.material_plies() == 0 || in_time());
         (certain && !now.has_repeated).then_some(class.wdl())
     }
 
@@ -164,7 +164,7 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
         let value = if theory == Wdl::Draw || self.ends_drawn(&next, &standing, theory == Wdl::Win) {
             Value::DRAW
         } else {
-            let certain = !self.counts_apply() || !class.is_slow() && standing.counts.material_plies == 0;
+            let certain = !self.counts_apply() || !class.is_slow() && standing.counts.material_plies() == 0;
             Value { leaning: theory, certain, plies: None }
         };
         Some(Rated { value, theory, conversion: None, mate: None })

@@ -9,12 +9,11 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::records::{Chunk, EXTENSION, Ply, Record};
-use crate::rules::{Color, Game, Move, Position, Rules, Variant, movegen, with_board};
-use crate::search::score::{DRAW, Score, TABLE_WIN};
+use crate::rules::{Board, Color, Game, Move, Position, Rules, Variant, draws, movegen, with_board};
+use crate::search::score::{Score, TABLE_WIN, signed};
 use crate::search::{Limits, Searcher, Setup};
 use crate::support::files::write_atomically;
 use crate::support::shard::Shard;
-use crate::tables::Wdl;
 
 /// The unit of work that is saved, resumed and shared among shards.
 pub(crate) const GAMES_PER_FILE: u64 = 500;
@@ -172,25 +171,19 @@ impl<'a> Player<'a> {
     }
 
     fn table_score(&self) -> Option<Score> {
-        let (tables, (_, any)) = self.run.setup.tables.as_ref().zip(self.game.position().boards().next())?;
-        Some(match with_board!(any, board => tables.probe(board))? {
-            Wdl::Win => TABLE_WIN,
-            Wdl::Draw => DRAW,
-            Wdl::Loss => -TABLE_WIN,
-        })
+        let result = self.run.setup.tables.as_ref()?.result(self.game.position())?;
+        Some(signed(result, TABLE_WIN))
     }
 
     fn both_have_kings(&self) -> bool {
-        self.game.position().boards().all(|(_, any)| {
-            let tops = with_board!(any, board => *crate::rules::Board::tops(board));
-            tops.own & tops.kings != 0 && tops.other & tops.kings != 0
-        })
+        let any = self.game.position().single_board();
+        any.is_some_and(|any| with_board!(any, board => draws::both_have_kings(board.tops())))
     }
 
     /// Plays the move, unless the data format cannot name it.
     fn record(&mut self, mv: &Move, random: bool, score: Option<Score>) -> bool {
-        let ply = self.game.position().boards().zip(mv.routes()).next().and_then(|((_, any), route)| {
-            with_board!(any, board => Ply::new(&movegen::legal_moves(board), movegen::move_of(board, route), random, score))
+        let ply = self.game.position().single_board().and_then(|any| {
+            with_board!(any, board => Ply::new(&movegen::legal_moves(board), movegen::move_of(board, mv.route()), random, score))
         });
         self.plies.extend(ply);
         self.game.play(mv);

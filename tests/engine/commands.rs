@@ -39,6 +39,7 @@ fn analyse_starts_from_a_move_of_a_game() {
     assert!(found.out.contains("e3,h4:Bb6"), "{}{}", found.out, found.errors);
 }
 
+/// The termination signal has the same handler as Ctrl-C, and is not ignored in a background job.
 #[cfg(unix)]
 #[test]
 fn ctrl_c_keeps_the_best_line() {
@@ -46,7 +47,7 @@ fn ctrl_c_keeps_the_best_line() {
     analysis.until("    5 ");
     assert!(
         std::process::Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", analysis.child.id())])
+            .args(["-c", &format!("kill -TERM {}", analysis.child.id())])
             .status()
             .unwrap()
             .success()

@@ -1,5 +1,7 @@
 //! The binary, as front ends and scripts use it.
 
+#![cfg(feature = "cli")]
+
 mod commands;
 mod examples;
 mod hub;
@@ -8,4 +10,5 @@ mod search;
 mod server;
 mod talk;
 mod training;
+mod truth;
 mod uci;

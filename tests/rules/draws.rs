@@ -165,3 +165,26 @@ fn a_crowning_restarts_the_counts() {
     }
     assert_eq!(game.outcome(), None);
 }
+
+#[test]
+fn lidraughts_applies_one_count_at_a_time() {
+    let mut rules = Rules::default();
+    rules.draws = DrawRules::Lidraughts;
+    let ending = |fen, plies, script| first_ending(Russian, fen, plies, script, rules);
+    assert_eq!(ending("W:WKe1,a1:BKd8,h8", 60, kings_only), Some((60, Reason::UnchangedMaterial)));
+    assert_eq!(ending("W:WKc1,g1,e1:BKf8,b8,d8", 120, kings_only), Some((120, Reason::UnchangedMaterial)));
+    assert_eq!(ending("W:WKc1,g1,e1,a1:BKf8,b8,d8,h8", 30, kings_only), Some((30, Reason::KingMoves)));
+    assert_eq!(ending("W:WKa5,Kd8,Ke1:BKb8", 30, off_the_diagonal), Some((30, Reason::ThreeKings)));
+    assert_eq!(ending("W:WKc1,Ka5,h2:BKh8", 10, black_holds_the_diagonal), Some((10, Reason::LongDiagonal)));
+    assert_eq!(ending("W:WKc1,a3:BKb8", 10, |_, _, _| true), Some((10, Reason::TwoAgainstKing)));
+}
+
+#[test]
+fn the_counts_hold_in_a_game_longer_than_they_can_count() {
+    let mut game = game(Poddavki, "W:WKe1,a1:BKd8,h8");
+    let shuffle = "e1-d2 d8-e7 d2-e1 e7-d8".split(' ').cycle();
+    for mv in shuffle.take(70_000).chain(["e1-f2"]) {
+        game.play_text(mv).unwrap();
+    }
+    assert_eq!(game.outcome().map(|outcome| outcome.reason()), Some(Reason::KingMoves));
+}

@@ -1,6 +1,7 @@
 //! The rules and the notation, through the library's public items.
 
 mod draws;
+mod games;
 mod moves;
 mod notation;
 mod reference;

@@ -15,15 +15,27 @@ fn after(variant: Variant, fen: &str, mv: &str) -> String {
     game.position().to_string()
 }
 
-#[test]
-fn perft_counts() {
+fn check_perft_counts(most: u64) {
     for line in include_str!("../data/perft.txt").lines().filter(|line| !line.starts_with('#')) {
         let (name, counts) = line.split_once(' ').unwrap();
         let start = Position::start(name.parse().unwrap());
-        for (depth, count) in (1..).zip(counts.split(' ')) {
-            assert_eq!(start.perft(depth).to_string(), count, "{name} at depth {depth}");
+        let counts =
+            counts.split(' ').map(|count| count.parse::<u64>().unwrap()).take_while(|&count| count <= most);
+        for (depth, count) in (1..).zip(counts) {
+            assert_eq!(start.perft(depth), count, "{name} at depth {depth}");
         }
     }
+}
+
+#[test]
+fn perft_counts() {
+    check_perft_counts(25_000_000);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn perft_counts_to_the_last_published_depth() {
+    check_perft_counts(u64::MAX);
 }
 
 #[test]

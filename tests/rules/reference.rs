@@ -1,4 +1,4 @@
-//! Checks against material that is not part of the repository, when it lies in `../shared`.
+//! Checks against material that is not part of the repository: `../shared`.
 
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
@@ -18,8 +18,8 @@ for line in sys.stdin:
     print(' '.join(sorted(found)))
 ";
 
-fn shared(path: &str) -> Option<PathBuf> {
-    Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path)).filter(|path| path.exists())
+fn shared(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path)
 }
 
 fn summary(position: &Position) -> String {
@@ -43,7 +43,7 @@ fn king_heavy(variant: Variant, random: &mut fastrand::Rng) -> Position {
 }
 
 fn compare(count: usize) {
-    let Some(folder) = shared("reference") else { return };
+    let folder = shared("reference");
     for &variant in Variant::ALL.iter().filter(|&&variant| variant != Variant::Vigman) {
         let (mut random, mut positions) = (fastrand::Rng::with_seed(variant as u64), Vec::new());
         while positions.len() < count {
@@ -75,20 +75,17 @@ fn compare(count: usize) {
     }
 }
 
+/// `SHASHKI_REFERENCE_POSITIONS=100000` makes a thorough check, which takes minutes.
 #[test]
+#[ignore = "needs ../shared"]
 fn the_reference_model_has_the_same_moves() {
-    compare(1000);
+    compare(std::env::var("SHASHKI_REFERENCE_POSITIONS").map_or(1000, |count| count.parse().unwrap()));
 }
 
 #[test]
-#[ignore = "takes minutes"]
-fn the_reference_model_has_the_same_moves_in_100_000_positions() {
-    compare(100_000);
-}
-
-#[test]
+#[ignore = "needs ../shared"]
 fn laskers_games_replay() {
-    let Some(path) = shared("data/laska-1911.txt") else { return };
+    let path = shared("data/laska-1911.txt");
     let text = std::fs::read_to_string(path).unwrap();
     let replay = |line: &str| {
         let mut game = game(Variant::Laska, "startpos");
