@@ -142,7 +142,7 @@ pub(super) fn before_tie_break(bound: Score) -> Score {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::{BoardMove, Color, Piece, Tower, Variant, bits, movegen, with_variant};
+    use crate::rules::{Color, Piece, Tower, Variant, bits, movegen, with_variant};
 
     #[test]
     fn a_window_of_tie_breaks_is_a_window_of_scores() {
