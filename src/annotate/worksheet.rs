@@ -13,7 +13,7 @@ h1, h2 { font-size: 18px; margin: 0 0 .6rem }
 .tasks { display: grid; grid-template-columns: repeat(3, 1fr); gap: .6rem 1.5rem }
 figcaption { text-align: center; font-size: 13px }
 figcaption::after { content: ''; display: block; height: 1.9rem; border-bottom: 1px solid #999; margin: 0 6% }
-.answers { break-before: page; margin-top: 100vh } li { break-inside: avoid; margin-bottom: .4rem } li::marker { font-weight: bold }
+.answers { break-before: page; margin-top: 100vh } li { break-inside: avoid; margin-bottom: .4rem } li::marker { font-weight: bold; content: counter(list-item) ') ' }
 @media print { body { margin: 0; padding: 0 } .answers { margin-top: 0 } }
 ";
 

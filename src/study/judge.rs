@@ -129,13 +129,19 @@ pub(crate) enum Choice<'a> {
 pub(crate) struct Judge {
     searcher: Searcher,
     setup: Setup,
+    /// Vigman's boards as games of their own, as they were last searched.
+    alone: [Option<Game>; 2],
 }
 
 impl Judge {
     /// A judge for searches of up to about `nodes`.
     pub fn new(variant: Variant, tables: Option<&Arc<Tables>>, nodes: u64) -> anyhow::Result<Judge> {
         let setup = Setup { tables: tables.cloned(), ..Setup::new(variant) };
-        Ok(Judge { searcher: Searcher::new((nodes / NODES_PER_MB).clamp(1, MAX_HASH_MB) as usize)?, setup })
+        Ok(Judge {
+            searcher: Searcher::new((nodes / NODES_PER_MB).clamp(1, MAX_HASH_MB) as usize)?,
+            setup,
+            alone: [None, None],
+        })
     }
 
     /// The best line among the moves of `choice`, if there are any.
@@ -175,7 +181,10 @@ impl Judge {
             let mut alone = |board| {
                 let mut limits = Limits::nodes(nodes.div_ceil(2));
                 limits.only.extend(on_board(&line.moves[0], board));
-                self.best_line(&board_alone(game, board)?, &limits)
+                let alone = board_alone(game, board, self.alone[board].take())?;
+                let line = self.best_line(&alone, &limits);
+                self.alone[board] = Some(alone);
+                line
             };
             boards = vec![alone(0)?, alone(1)?];
         }
@@ -230,10 +239,22 @@ impl Judge {
     }
 }
 
-/// One of Vigman's boards as a game of its own.
-fn board_alone(game: &Game, board: usize) -> Option<Game> {
-    let (_, start) = game.start().boards().find(|&(lane, _)| lane == board)?;
-    let mut alone = Game::new(with_board!(start, start => Position::from_board(*start)), game.rules());
+/// One of Vigman's boards as a game of its own. A review goes backwards through one game, so taking
+/// moves back from the `last` answer saves replaying them all.
+fn board_alone(game: &Game, board: usize, last: Option<Game>) -> Option<Game> {
+    let part_of = |position: &Position| {
+        let (_, any) = position.boards().find(|&(lane, _)| lane == board)?;
+        Some(with_board!(any, part => Position::from_board(*part)))
+    };
+    if let Some(mut alone) = last {
+        while alone.moves().len() > game.moves().len() {
+            alone.undo();
+        }
+        if alone.moves().len() == game.moves().len() && Some(*alone.position()) == part_of(game.position()) {
+            return Some(alone);
+        }
+    }
+    let mut alone = Game::new(part_of(game.start())?, game.rules());
     game.moves().iter().filter_map(|mv| on_board(mv, board)).for_each(|mv| alone.play(&mv));
     Some(alone)
 }

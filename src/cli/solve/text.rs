@@ -25,7 +25,7 @@ pub(super) fn in_a_line(name: &str, solution: &Solution, time: Duration, solved:
     if solution.verdict == Finding::Win && open > 0 {
         line += &format!("; other first moves undecided: {open}");
     }
-    let surprise = if solved == Some(false) { "; NOT as expected" } else { "" };
+    let surprise = if solved == Some(false) { "; NOT SOLVED" } else { "" };
     format!("{line}{surprise} ({:.2} s)\n", time.as_secs_f64())
 }
 
@@ -43,7 +43,7 @@ pub(super) fn in_full(solution: &Solution, time: Duration) -> String {
         None => "",
         Some(Limit::Nodes) => "; the limit on nodes was reached (--nodes)",
         Some(Limit::Memory) => "; the limit on memory was reached (--memory)",
-        Some(Limit::Stopped) => "; time ran out (--time)",
+        Some(Limit::Stopped) => "; stopped by --time or Ctrl-C",
     };
     lines.push(format!("\n{} nodes in {:.2} s{limit}.\n", solution.nodes, time.as_secs_f64()));
     lines.join("\n")

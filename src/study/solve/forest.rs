@@ -126,7 +126,7 @@ impl<'a> Forest<'a> {
     }
 
     /// The turns made of the moves that `choose` picks on each board, by their places among the edges.
-    fn combine(&mut self, place: &Place, choose: impl Fn(&Graph, Id) -> Vec<usize>) -> Vec<Turn> {
+    fn combine(&mut self, place: &Place, choose: impl Fn(&mut Graph, Id) -> Vec<usize>) -> Vec<Turn> {
         if place.game.outcome().is_some() {
             return Vec::new();
         }
@@ -134,7 +134,7 @@ impl<'a> Forest<'a> {
         for (board, id) in place.nodes() {
             let graph = self.graph_mut(board);
             graph.expand(id);
-            let (routes, children, chosen) = (graph.boards.routes(id), graph.children(id), choose(graph, id));
+            let (chosen, routes, children) = (choose(graph, id), graph.boards.routes(id), graph.children(id));
             let extended = |turn: Turn| {
                 let (routes, chosen) = (&routes, &chosen);
                 chosen.iter().map(move |&nth| turn.with(board, routes[nth], children[nth]))
@@ -149,11 +149,11 @@ fn boards_ahead(game: &Game) -> i32 {
     game.banked_lead(Color::White) / 2
 }
 
-fn best_child(graph: &Graph, id: Id) -> Option<usize> {
-    let (node, children) = (graph.node(id), graph.children(id));
-    if node.is_final {
+fn best_child(graph: &mut Graph, id: Id) -> Option<usize> {
+    if graph.node(id).is_final {
         return graph.boards.table_move(id);
     }
+    let (node, children) = (graph.node(id), graph.children(id));
     if node.winner() == Some(node.side) {
         return children.iter().position(|&child| child == node.choice);
     }

@@ -105,7 +105,7 @@ pub(super) trait Boards {
     /// The moves, in the order of the edges.
     fn routes(&self, id: Id) -> Vec<Route>;
     /// The place among the moves of the tables' best one, if they hold the position.
-    fn table_move(&self, id: Id) -> Option<usize>;
+    fn table_move(&mut self, id: Id) -> Option<usize>;
     /// The memory that one position takes here.
     fn bytes_each(&self) -> usize;
 }

@@ -40,7 +40,7 @@ pub(crate) struct SolveLimits {
     pub nodes: Option<u64>,
     /// For the positions searched.
     pub megabytes: usize,
-    /// The most moves in [`Solution::proof`], or positions in [`Solution::strategy`].
+    /// The most moves in [`Solution::proof`]. It bounds [`Solution::strategy`] too.
     pub tree: usize,
     /// About the most moves in the variations of [`Solution::to_record`].
     pub variations: usize,

@@ -22,6 +22,7 @@ pub(super) fn graph_of<'a, B: Board>(
         moves: Vec::new(),
         rules,
         tables,
+        table_moves: HashMap::new(),
         estimator: Estimator::new(network, tables),
     };
     Graph::new(positions.judge(board), Box::new(positions))
@@ -34,6 +35,8 @@ struct Positions<'a, B: Board> {
     moves: Vec<B::Move>,
     rules: Rules,
     tables: Option<&'a Tables>,
+    /// Distances are slow to read, and Vigman asks again for each position of its other board.
+    table_moves: HashMap<Id, Option<usize>>,
     estimator: Estimator<'a, B>,
 }
 
@@ -88,11 +91,10 @@ impl<B: Board> Boards for Positions<'_, B> {
         movegen::legal_moves(board).into_iter().map(|mv| movegen::route_of(board, mv)).collect()
     }
 
-    fn table_move(&self, id: Id) -> Option<usize> {
-        let board = &self.boards[id as usize];
-        let ranked =
-            self.tables?.rank_moves(board, &Lane::new(board, self.rules), self.rules, 1, &|| false)?;
-        Some(ranked.first()?.place)
+    fn table_move(&mut self, id: Id) -> Option<usize> {
+        let (board, rules) = (&self.boards[id as usize], self.rules);
+        let best = || self.tables?.rank_moves(board, &Lane::new(board, rules), rules, 1, &|| false);
+        *self.table_moves.entry(id).or_insert_with(|| Some(best()?.first()?.place))
     }
 
     fn bytes_each(&self) -> usize {

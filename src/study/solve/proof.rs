@@ -9,6 +9,8 @@ use crate::rules::{Color, Move};
 
 /// The longest line of a tree, in plies. Readers of JSON recurse, and so does this file.
 const MAX_DEPTH: usize = 120;
+/// A strategy prints only the winner's moves, so it may cover this many times as many as a tree.
+const STRATEGY_REACH: usize = 4;
 
 /// Each move with the proof below it: one or more for the winner, and all for the defender.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +23,7 @@ impl Serialize for Proof {
 }
 
 /// The moves that a proof needs at `place`.
-pub(super) fn needed_turns(forest: &mut Forest, place: &Place, winner: Color) -> Option<Vec<Turn>> {
+fn needed_turns(forest: &mut Forest, place: &Place, winner: Color) -> Option<Vec<Turn>> {
     Some(if place.side() == winner { vec![forest.best_turn(place)?] } else { forest.turns(place) })
 }
 
@@ -67,19 +69,17 @@ impl Writer<'_, '_> {
     }
 }
 
-/// The winner's move in every position that the defender can bring about, by FEN, if there are at
-/// most `room`. Each position comes once, so this is far smaller than the tree.
+/// The winner's move in every position that the defender can bring about, by FEN, if that is not
+/// too much for `room`. Each position comes once, so this is far smaller than the tree.
 pub(super) fn strategy(forest: &mut Forest, winner: Color, room: usize) -> Option<Vec<(String, String)>> {
     let (mut moves, mut seen) = (Vec::new(), HashSet::new());
-    let mut pending = vec![forest.root.clone()];
+    let (mut pending, mut room) = (vec![forest.root.clone()], room.saturating_mul(STRATEGY_REACH));
     while let Some(place) = pending.pop() {
         let turns = needed_turns(forest, &place, winner)?;
         if place.side() == winner {
             moves.push((place.game.position().to_string(), turns[0].mv.to_string()));
         }
-        if moves.len() > room {
-            return None;
-        }
+        room = room.checked_sub(turns.len())?;
         let places = turns.iter().map(|turn| turn.from(&place).without_history());
         pending.extend(places.filter(|next| !forest.is_final(next) && seen.insert(next.identity())));
     }
