@@ -9,8 +9,8 @@ use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
 use super::common::{BallotsArg, EncodingArg, Outcome, note, thread_pool};
-use super::ordered;
 use super::pdn::open_input;
+use super::{collection, ordered};
 use crate::annotate::EXERCISE_TAG;
 use crate::notation::list::{Entry, Expected, Positions};
 use crate::notation::pdn::{GameResult, Record};
@@ -92,7 +92,7 @@ impl Batch<'_> {
             let entries = Positions::new(open_input(path)?, self.usual.variant());
             Ok(entries.encoding(self.text.encoding).flying_ballots(self.args.ballots.flying_ballots))
         };
-        let (entries, stop) = (open()?, interrupt::catch());
+        let (mut entries, stop) = (open()?, interrupt::catch());
         let bar = ordered::bar_for(path, "positions", || Ok(open()?.count()))?;
         let work = |entry: Entry| {
             let (line, name) = (entry.line, entry.name.clone());
@@ -120,8 +120,9 @@ impl Batch<'_> {
             done += 1;
             Ok(())
         };
-        let entries = entries.take_while(|_| !stop.load(Relaxed));
-        ordered::map(&thread_pool(self.threads)?, &bar, entries, work, deliver)?;
+        let wanted = entries.by_ref().take_while(|_| !stop.load(Relaxed));
+        ordered::map(&thread_pool(self.threads)?, &bar, wanted, work, deliver)?;
+        collection::note_title(path, &entries);
         if expected > 0 {
             note(format_args!("solved {solved} of {expected}"));
         } else if done == 0 && !stop.load(Relaxed) {

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::common::{BallotsArg, EncodingArg};
+use super::common::{BallotsArg, EncodingArg, note};
 use super::pdn::open_input;
+use crate::notation::list::Positions;
 use crate::notation::pdn::{PdnError, Reader};
 use crate::rules::Variant;
 
@@ -28,4 +29,11 @@ impl ReadingArgs {
 /// The line for standard error about a bad game.
 pub(super) fn complaint(path: &Path, error: &PdnError) -> String {
     format!("error: {}: {error}{}", path.display(), error.cause.advice())
+}
+
+/// A first entry that is badly mistyped looks like a title, so passing over one is worth a word.
+pub(super) fn note_title(path: &Path, entries: &Positions<impl Read>) {
+    if let Some(line) = entries.title() {
+        note(format_args!("{}: line {line} was taken for a title", path.display()));
+    }
 }

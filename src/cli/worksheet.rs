@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
+use super::collection;
 use super::common::{EncodingArg, Outcome, VariantArg, note};
 use super::filter::FilterArgs;
 use super::pdn::open_input;
@@ -45,10 +46,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Outcome {
     let (filter, name) = (args.filter.filter(args.game.variant)?, args.file.display());
-    let entries = Positions::new(open_input(&args.file)?, args.game.variant).encoding(args.text.encoding);
+    let mut entries = Positions::new(open_input(&args.file)?, args.game.variant).encoding(args.text.encoding);
     let out = args.out.as_ref().map(|path| Output::claim(path, Kind::HTML, &[&args.file])).transpose()?;
     let (mut sheet, mut all_good) = (Worksheet::new(args.language), true);
-    for entry in entries {
+    for entry in entries.by_ref() {
         let line = entry.line;
         match exercise(entry) {
             Ok(record) if filter.accepts(&record) => {
@@ -72,6 +73,7 @@ pub(super) fn run(args: &Args) -> Outcome {
             break;
         }
     }
+    collection::note_title(&args.file, &entries);
     ensure!(sheet.count() > 0, "{name} holds no exercises to print");
     let page = sheet.page(args.title.as_deref());
     match out {
