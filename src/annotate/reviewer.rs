@@ -1,5 +1,6 @@
 //! The searches of a review.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -16,6 +17,10 @@ pub(crate) const DEFAULT_NODES: u64 = 100_000;
 const CHECK: u64 = 8;
 /// The check's figure must pass a mark's threshold by this much, since it too can be a little off.
 const MARGIN: f32 = 0.02;
+/// Estimates between a mistake and a plain blunder are those that swing most with the depth, so they
+/// get a second check with this many times the nodes for both moves, and twice the margin.
+const DOUBTFUL: Range<f32> = 0.18 + MARGIN..0.40;
+const SECOND_CHECK: u64 = 24;
 /// The shortest line that explains a mark, in plies.
 const SHOWN_PLIES: usize = 6;
 /// A move is hard to find if a search of this many plies, without tables, chooses another.
@@ -113,25 +118,40 @@ impl Desk {
         Some(best.assessment)
     }
 
-    /// Searches a suspect move and the best one more deeply, from the same position, and marks the
-    /// suspect if it is still worse. Gives the best line.
+    /// Marks a suspect move if it is still worse than the best in deeper searches. Gives the best line.
     fn check_mistake(&mut self, reviewed: &mut ReviewedMove) -> Option<Opinion> {
-        let nodes = self.nodes.saturating_mul(CHECK);
-        let best = self.think(nodes, Choice::Any)?;
-        let played = if reviewed.starts(&best.moves) {
-            best.clone()
-        } else {
-            self.think(nodes / 2, Choice::Only(&reviewed.mv))?
-        };
-        if !reviewed.after.is_over {
-            reviewed.after = one_ply_on(played.assessment);
+        let side = self.side();
+        let (mut best, mut played) = self.compare(reviewed, CHECK, CHECK / 2)?;
+        let mut stake = gap(side, best.assessment, reviewed.after);
+        if DOUBTFUL.contains(&stake) {
+            (best, played) = self.compare(reviewed, SECOND_CHECK, SECOND_CHECK)?;
+            stake = stake.min(gap(side, best.assessment, reviewed.after) - MARGIN);
         }
-        let stake = gap(self.side(), best.assessment, reviewed.after);
         if let Some(mark) = Mark::for_loss(stake - MARGIN).filter(|_| !reviewed.starts(&best.moves)) {
             let better = self.complete(&best.moves, SHOWN_PLIES);
             reviewed.remark = Some(Remark { mark, stake, better, sequel: self.sequel(&played) });
         }
         Some(best)
+    }
+
+    /// The best line and that of the move played, each searched from the same position for so many
+    /// times the usual nodes. The move's score is renewed.
+    fn compare(
+        &mut self,
+        reviewed: &mut ReviewedMove,
+        for_best: u64,
+        for_played: u64,
+    ) -> Option<(Opinion, Opinion)> {
+        let best = self.think(self.nodes.saturating_mul(for_best), Choice::Any)?;
+        let played = if reviewed.starts(&best.moves) {
+            best.clone()
+        } else {
+            self.think(self.nodes.saturating_mul(for_played), Choice::Only(&reviewed.mv))?
+        };
+        if !reviewed.after.is_over {
+            reviewed.after = one_ply_on(played.assessment);
+        }
+        Some((best, played))
     }
 
     fn sequel(&mut self, line: &Opinion) -> Vec<Move> {

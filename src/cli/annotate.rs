@@ -37,7 +37,7 @@ pub(super) struct Args {
     /// The language of the report and of comments: en or ru
     #[arg(long, alias = "lang", default_value = "en")]
     language: Language,
-    /// Nodes to search in each position; marks are checked with eight times as many
+    /// Nodes to search in each position; marks are checked with several times as many
     #[arg(long, default_value_t = DEFAULT_NODES, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     /// Games to review at a time [default: one a core]

@@ -90,7 +90,7 @@ mod tests {
     #[test]
     fn an_exchange_is_no_shot() {
         assert_eq!(shot_length(&line("startpos", "c3-d4 b6-a5 d4-c5 d6:b4 a3:c5 f6-g5")[2..]), None);
-        assert_eq!(shot_length(&line("W:Wa3,b4,c3:Ba7,d6,h8,d8", "b4-c5 d6:b4 a3:c5 h8-g7")), None);
+        assert_eq!(shot_length(&line("W:Wa3,b4:Ba7,d6,h8,d8", "b4-c5 d6:b4 a3:c5 h8-g7")), None);
         assert_eq!(shot_length(&line("W:Wa3,b4:Bd6,h8,e7,b6", "b4-c5 d6:b4 a3:c5:a7 h8-g7")), Some(3));
     }
 }
