@@ -15,8 +15,12 @@ before(async () => (browser = await launch()));
 after(() => browser?.close());
 
 /** Gives a function that sends commands, and answers with the lines up to one that starts as given. */
-async function start(context, headers) {
-  const host = await startHosting(PACKAGE, { pages: { "index.html": "<!doctype html>" }, headers });
+async function start(context, { headers, pauses = true } = {}) {
+  const worker = `${pauses ? "" : "delete WebAssembly.Suspending; delete WebAssembly.promising;"}${readFileSync(`${PACKAGE}/worker.js`)}`;
+  const host = await startHosting(PACKAGE, {
+    pages: { "index.html": "<!doctype html>", "worker.js": worker },
+    headers,
+  });
   const page = await browser.newPage();
   context.after(() => Promise.all([page.close(), host.stop()]));
   await page.goto(host.address);
@@ -64,11 +68,15 @@ test("the first Russian move takes under 1.5 MB, compressed", async (context) =>
   assert.ok(total < 1_500_000);
 });
 
-const STRICT = { "Content-Security-Policy": "default-src 'self' 'unsafe-eval'" };
+const WAYS = {
+  "by a message": {},
+  "by an object URL": { pauses: false },
+  "by a new worker": { pauses: false, headers: { "Content-Security-Policy": "default-src 'self' 'unsafe-eval'" } },
+};
 
-for (const [name, headers] of Object.entries({ "plain hosting": {}, "a policy that forbids its flags": STRICT })) {
-  test(`a search stops, ponders and answers isready under ${name}`, async (context) => {
-    const { talk } = await start(context, headers);
+for (const [name, way] of Object.entries(WAYS)) {
+  test(`a search that is reached ${name} stops, ponders and answers isready`, async (context) => {
+    const { talk } = await start(context, way);
     await talk("setoption name UCI_Variant value laska\nposition startpos moves a3-b4\ngo infinite", "info depth 5");
     assert.ok(!(await talk("isready", "readyok")).some((line) => line.startsWith("bestmove")));
     assert.match((await talk("stop", "bestmove")).at(-1), /^bestmove c5:a3/);

@@ -73,6 +73,11 @@ export class Instance {
     });
   }
 
+  /** Tells a search that can read messages that its flag is up. @param {keyof Flags} name */
+  raise(name) {
+    this.#worker.postMessage({ raise: name });
+  }
+
   /** @param {string} variant */
   async load(variant) {
     const names = (FILES[variant] ?? [`${variant}.net`]).filter((name) => !this.#supplied.has(name));

@@ -1,9 +1,9 @@
-// The text protocol over a worker that reads nothing while it searches.
+// The text protocol over a worker that is busy while it searches.
 //
-// Sharing memory with a worker takes headers that plain hosting lacks. So each search gets object URLs as
-// flags: the page revokes one, and the search finds out with a synchronous request. Where that fails, the
-// worker is replaced by one with the same settings. The command itself follows in its turn, for a search
-// that has ended and holds its move back.
+// Sharing memory with a worker takes headers that plain hosting lacks. So each search gets flags, which the
+// page raises in two ways: by a message, for a search that can pause to read it, and by revoking an object
+// URL, which any other tries with a synchronous request. Where both fail, the worker is replaced by one with
+// the same settings. The command itself follows in its turn, for a search that holds its move back.
 
 import { Instance } from "./instance.js";
 
@@ -90,6 +90,7 @@ export class Session {
   #signal(commands, name) {
     for (const command of commands) {
       if (!raise(command, name) || command !== this.#running) continue;
+      this.#instance.raise(name);
       // After a ponder hit a search goes on, so only a stop shows whether it was heard.
       if (this.#instance.hears && name === "hit") continue;
       const replace = () => command === this.#running && this.#instance.close(this.#deaf);

@@ -5,8 +5,6 @@
  *   execute(): void, supply(): number, answer(nameLength: number): number}} Exports
  */
 
-/** A look at a flag takes a fraction of a millisecond. */
-const POLL_MILLIS = 20;
 const [GO_ON, STOP, PONDER_HIT] = [0, 1, 2];
 
 /** @type {Exports} */
@@ -57,19 +55,41 @@ function flagsWork() {
   return works;
 }
 
-const hears = flagsWork();
+/** JavaScript promise integration (JSPI) lets a search pause for the worker's messages. */
+const { Suspending, promising } = /** @type {any} */ (WebAssembly);
+const hears = Boolean(Suspending) || flagsWork();
+/** A pause takes microseconds, and a request a millisecond or more. */
+const POLL_MILLIS = Suspending ? 5 : 25;
+const pauses = new MessageChannel();
 
-function poll() {
-  if (flags && hears && performance.now() >= nextPoll) {
+const signal = () => (flags?.stop === null ? STOP : flags?.hit === null ? PONDER_HIT : GO_ON);
+
+function isTimeToPoll() {
+  const due = performance.now() >= nextPoll;
+  if (due) nextPoll = performance.now() + POLL_MILLIS;
+  return due;
+}
+
+function pollMessages() {
+  if (!isTimeToPoll()) return signal();
+  return new Promise((resume) => {
+    pauses.port1.onmessage = () => resume(signal());
+    pauses.port2.postMessage(null);
+  });
+}
+
+function pollUrls() {
+  if (flags && hears && isTimeToPoll()) {
     for (const name of /** @type {const} */ (["stop", "hit"]))
       if (flags[name] && isRevoked(flags[name])) flags[name] = null;
+    // A slow request must not take the search's time too.
     nextPoll = performance.now() + POLL_MILLIS;
   }
-  return flags?.stop === null ? STOP : flags?.hit === null ? PONDER_HIT : GO_ON;
+  return signal();
 }
 
 const host = {
-  poll,
+  poll: Suspending ? new Suspending(pollMessages) : pollUrls,
   now: () => performance.now(),
   write: (/** @type {number} */ at, /** @type {number} */ length) => reply({ line: textAt(at, length) }),
   give: (/** @type {number} */ at, /** @type {number} */ length) => (result = textAt(at, length)),
@@ -86,7 +106,7 @@ async function carryOut(call) {
   if ("line" in call) {
     [flags, nextPoll] = [call.flags, performance.now() + POLL_MILLIS];
     putInput(bytesOf(call.line));
-    engine.execute();
+    await (promising ? promising(engine.execute) : engine.execute)();
     return { value: result };
   }
   const name = bytesOf("file" in call ? "" : call.request);
@@ -95,4 +115,7 @@ async function carryOut(call) {
   return succeeded ? { value: result } : { error: result, fatal: false };
 }
 
-onmessage = ({ data }) => carryOut(data).then(reply, (error) => reply({ error: result || String(error), fatal: true }));
+onmessage = ({ data }) => {
+  if (!("raise" in data)) carryOut(data).then(reply, (error) => reply({ error: result || String(error), fatal: true }));
+  else if (flags) flags = { ...flags, [data.raise]: null };
+};
