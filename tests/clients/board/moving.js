@@ -89,7 +89,7 @@ scenario("analysis shows lines, arrows and table results, and Space plays its mo
   await tab.has("#lines button:enabled", 3);
   await tab.press("Space");
   await tab.has("#moves .move", 4);
-  assert.equal(await tab.page.$eval("#bar", (bar) => bar.className), "flipped", "Space pressed the last button");
+  assert.equal(await tab.page.$eval("#board", (board) => board.className), "flipped", "Space pressed the last button");
   await tab.open("W:WKa5,Kd8,Ke1:BKb8");
   await tab.shows("#tables", /win in/);
   await tab.shows("#score", /^#\d/);

@@ -1,7 +1,7 @@
 // Draws the board, and turns clicks and drags into squares.
 
 import { isDark } from "../control/editor.js";
-import { byId, element, shape } from "./dom.js";
+import { byId, element, shape, whenChanged } from "./dom.js";
 import { towerPicture } from "./pieces.js";
 
 /**
@@ -13,6 +13,7 @@ import { towerPicture } from "./pieces.js";
 
 export class Board {
   #root = byId("board");
+  #pieces = element("div", "");
   #arrows = shape("svg", { id: "arrows" });
   /** @type {View} */
   #view = { files: 0, ranks: 8, flipped: false, pieces: {}, marks: {}, pending: [] };
@@ -105,22 +106,32 @@ export class Board {
   }
 
   /** @param {string} square */
-  #drawSquare(square) {
-    const { files, ranks, marks } = this.#view;
+  #newSquare(square) {
+    const { files, ranks } = this.#view;
     const [x, y] = this.#place(square);
-    const kinds = Object.keys(marks).filter((kind) => marks[kind].includes(square));
-    const node = element("div", ["square", isDark(square) ? "dark" : "", ...kinds].join(" "));
+    const node = element("div", "");
     if (y === ranks - 1) node.append(element("span", "file", square[0]));
     if (x === files - 1) node.append(element("span", "rank", square[1]));
     return this.#put(node, square);
   }
 
+  /** The squares outlast a move, because a browser loses track of a touch whose element is removed. */
+  #layOut = whenChanged((/** @type {number} */ files, /** @type {number} */ ranks, /** @type {boolean} */ flipped) => {
+    document.documentElement.style.setProperty("--files", String(files));
+    document.documentElement.style.setProperty("--ranks", String(ranks));
+    this.#root.classList.toggle("flipped", flipped);
+    this.#root.replaceChildren(...this.#squares().map((square) => this.#newSquare(square)), this.#pieces, this.#arrows);
+  });
+
   /** @param {View} view */
   draw(view) {
     if (JSON.stringify(view) === JSON.stringify(this.#view)) return;
     this.#view = view;
-    document.documentElement.style.setProperty("--files", String(view.files));
-    document.documentElement.style.setProperty("--ranks", String(view.ranks));
+    this.#layOut(view.files, view.ranks, view.flipped);
+    for (const [at, square] of this.#squares().entries()) {
+      const kinds = Object.keys(view.marks).filter((kind) => view.marks[kind].includes(square));
+      this.#root.children[at].className = ["square", isDark(square) ? "dark" : "", ...kinds].join(" ");
+    }
     this.#towers.clear();
     const towers = Object.entries(view.pieces).map(([home, letters]) => {
       const square = view.pending.find((route) => route.path[0] === home)?.path.at(-1) ?? home;
@@ -130,7 +141,7 @@ export class Board {
       this.#towers.set(square, tower);
       return tower;
     });
-    this.#root.replaceChildren(...this.#squares().map((square) => this.#drawSquare(square)), ...towers, this.#arrows);
+    this.#pieces.replaceChildren(...towers);
   }
 
   /** Slides the pieces that have just moved along their routes. @param {Route[]} routes */
