@@ -42,7 +42,8 @@ fn a_killed_match_leaves_no_process_and_resumes() {
 
 #[test]
 fn an_interrupted_match_leaves_no_process_and_resumes() {
-    assert_eq!(stop_and_resume("INT"), Some(130));
+    // Not INT, which a background job inherits as ignored.
+    assert_eq!(stop_and_resume("TERM"), Some(130));
 }
 
 #[test]
