@@ -288,7 +288,9 @@ mod tests {
     #[test]
     fn expectations_are_told_from_the_name() {
         let read = |rest| read_line(Variant::Russian, &format!("B:Wc3:Bb8,h8 {rest}"));
-        for rest in ["study 4; bm b8-a7 hg7; result loss", "bm ba7, h8-g7; id \"study 4\"; result 1-0;"] {
+        for rest in
+            ["study 4; bm\tb8-a7\u{a0}hg7; result\u{a0}loss", "bm ba7, h8-g7; id \"study 4\"; result 1-0;"]
+        {
             let Named { name, expected, .. } = read(rest).unwrap();
             let moves: Vec<_> = expected.moves.iter().map(ToString::to_string).collect();
             assert_eq!((name.as_str(), moves.join(" ").as_str()), ("study 4", "b8-a7 h8-g7"));

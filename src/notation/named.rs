@@ -21,12 +21,13 @@ pub(crate) struct Expected {
 pub(crate) fn read_line(variant: Variant, line: &str) -> Result<Named, Cause> {
     let (before, line) = split_label(line.trim());
     let (fen, rest) = split_name(line);
+    let rest = rest.replace(char::is_whitespace, " ");
     let position = Position::from_fen(variant, fen)?;
-    check_whole(fen, bare(rest))?;
+    check_whole(fen, bare(&rest))?;
     let (mut names, mut expected) = (vec![bare(before)], Expected::default());
     for field in rest.split(';') {
         let (name, moves) = split_moves(field);
-        for text in moves.split([' ', '\t', ',', '"']).filter(|text| !text.is_empty()) {
+        for text in moves.split([' ', ',', '"']).filter(|text| !text.is_empty()) {
             expected.moves.push(position.parse_move(text)?);
         }
         match bare(name).split_once(' ') {
@@ -78,7 +79,7 @@ fn check_whole(fen: &str, name: &str) -> Result<(), Cause> {
     if fen.ends_with([']', '"', '.']) {
         return Ok(());
     }
-    let word = name.split([' ', ';', '\t']).next().unwrap_or_default();
+    let word = name.split([' ', ';']).next().unwrap_or_default();
     let first = word.split([',', '(', ':', '.']).next().unwrap_or_default();
     let letters: String = first.chars().map(plain).collect();
     let is_number = |text: &str| text.parse::<u8>().is_ok_and(|number| (1..=32).contains(&number));
