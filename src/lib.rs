@@ -37,6 +37,9 @@ mod book;
 mod cli;
 mod engine;
 mod eval;
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod gui;
 mod notation;
 mod protocol;

@@ -19,6 +19,11 @@ pub(crate) use quantise::untrained_network;
 
 use crate::search::Searcher;
 
+#[cfg(fuzzing)]
+pub(crate) fn can_learn_from<B: crate::rules::Board>(path: &std::path::Path) -> bool {
+    samples::Data::<B>::load(&[path.into()], 0.5).is_ok()
+}
+
 /// A generator for work item `item` of a run, unrelated to that of any other item or seed.
 fn random_for(seed: u64, item: u64) -> fastrand::Rng {
     let mut mixer = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ item);
