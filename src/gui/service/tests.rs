@@ -37,7 +37,7 @@ fn a_list_says_what_it_assumed_and_what_it_left_out() {
     let listing = ask("pdn/list?bashni", file);
     let game = &listing["games"][0];
     let shown = ["white", "date", "result", "variant", "plies"].map(|name| &game[name]);
-    assert_eq!(json!(shown), json!(["Сокол", "1947", "1-0", "bashni", 2]));
+    assert_eq!(json!(shown), json!(["Сокол", "1947.??.??", "1-0", "bashni", 2]));
     assert_eq!(json!([listing["failed"], listing["assumed"]]), json!([1, true]));
     assert!(listing["errors"][0].as_str().unwrap().starts_with("game 2, line 3"));
     let again = ask("pdn/list", game["pdn"].as_str().unwrap());
