@@ -55,7 +55,6 @@ pub(crate) struct Positions<R> {
     title: Option<u64>,
 }
 
-#[allow(dead_code)]
 impl<R: Read> Positions<R> {
     /// Games whose tags name another variant keep it.
     pub fn new(input: R, variant: Variant) -> Positions<R> {

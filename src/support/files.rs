@@ -20,13 +20,11 @@ pub(crate) struct Kind {
     pub starts: &'static [&'static str],
 }
 
-#[allow(dead_code)]
 impl Kind {
     pub const HTML: Kind = Kind { name: "web page", starts: &["<!doctype html", "<html"] };
     pub const SVG: Kind = Kind { name: "picture in SVG", starts: &["<svg"] };
     pub const PDN: Kind =
         Kind { name: "PDN file", starts: &["[Event ", "[White ", "[Result ", "[GameType ", "[FEN "] };
-    pub const JSON: Kind = Kind { name: "JSON file", starts: &["{\"", "{\n", "[{", "[\n"] };
     pub const BOOK: Kind = Kind { name: "book", starts: &["SHASHBOK"] };
     pub const NETWORK: Kind = Kind { name: "network", starts: &["SHASHNET"] };
     pub const TABLE: Kind = Kind { name: "table", starts: &["SHASHTBL"] };
@@ -142,13 +140,6 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         Err(explained(refusal.error).context(format!("the new contents are kept in {}", kept.display())))
     };
     write().with_context(|| cannot_write(path))
-}
-
-/// Fails now if [`write_atomically`] would fail later, after long work.
-#[allow(dead_code)]
-pub(crate) fn check_writable(path: &Path) -> Result<()> {
-    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-    tempfile::tempfile_in(folder_of(path)).map(drop).with_context(|| cannot_write(path))
 }
 
 /// The regular file at `path`, or behind standard input for `-`. Opening a pipe could block.

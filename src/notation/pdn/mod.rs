@@ -38,7 +38,6 @@ mod writer;
 
 pub use super::encoding::{Encoding, UnknownEncoding};
 pub use error::{Cause, PdnError};
-#[allow(unused_imports)]
 pub(crate) use movetext::MAX_NESTING;
 pub use pasted::{LineError, play_moves};
 pub use reader::Reader;
