@@ -58,7 +58,6 @@ pub use book::{Book, BookMove};
 pub use cli::run as run_command_line;
 pub use engine::*;
 pub use eval::Network;
-#[allow(unused_imports)]
 pub use gui::*;
 pub use notation::*;
 pub use protocol::Session;

@@ -152,7 +152,6 @@ impl Game {
 
     /// The points by which `side` leads on the boards that have left the game: 2 for one that it won.
     /// The search's score leaves these out. Only in Vigman is it ever other than 0.
-    #[allow(dead_code)]
     pub(crate) fn banked_lead(&self, side: Color) -> i32 {
         let ended = self.board_outcomes().flatten().filter(|_| self.variant().is_doubled());
         ended.map(|end| i32::from(end.points(side)) - i32::from(end.points(!side))).sum()

@@ -158,7 +158,6 @@ impl Variant {
     }
 
     /// The game's number in the PDN standard, if it has one.
-    #[allow(dead_code)]
     pub(crate) const fn game_type(self) -> Option<u32> {
         if self.is_doubled() { None } else { self.spec().game_type }
     }

@@ -16,7 +16,7 @@ use super::limits::MAX_DEPTH;
 use super::memory::Memory;
 use super::report::Report;
 use super::root::{Assignment, Progress, Root, RootSearch};
-use super::score::{COUNTED_WIN, Score, WIN, win_in};
+use super::score::{CERTAIN_WIN, COUNTED_WIN, Score, WIN, win_in};
 use super::turns::{self, BoardLine, Part};
 use crate::eval::Kernel;
 use crate::rules::{Board, movegen, with_board};
@@ -196,8 +196,10 @@ impl<'a> Deepening<'a> {
         }
         drop(dismissal);
         roots.iter_mut().for_each(|root| root.play_out_table_lines());
-        let Deepest { depth: deepest, lines } = std::mem::take(&mut *self.deepest());
-        self.report(&roots, lines, deepest.max(depth).max(1), listener.is_some())
+        // A helper may be deeper and yet have missed a win that the leader has proved.
+        let has_won = roots.iter().any(|root| root.progress().score >= CERTAIN_WIN);
+        let deepest = if has_won { Deepest::default() } else { std::mem::take(&mut *self.deepest()) };
+        self.report(&roots, deepest.lines, deepest.depth.max(depth).max(1), listener.is_some())
     }
 
     fn note_finished(&self, depth: u32) {

@@ -156,6 +156,7 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
     /// reached may all be better than its leader, so it can prove no loss.
     fn salvage(&mut self) {
         if let [settled] = &mut self.settled[..]
+            && !settled.has_table_line
             && self.moves[0].score > -CERTAIN_WIN
             && (self.moves[0].score >= settled.score || !is_certain(settled.score))
         {
