@@ -69,6 +69,28 @@ fn a_build_resumes_and_repairs_to_the_same_bytes() {
 }
 
 #[test]
+fn ready_jobs_built_one_by_one_give_the_same_files() {
+    let [whole, shared] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    assert_eq!(tables("build --pieces 3", Some(whole.path()), "").status, 0);
+    let run = |args: &str| tables(&format!("build --pieces 3 {args}"), Some(shared.path()), "");
+    assert_eq!(run("--list-ready").out, "KvK\n");
+    let early = run("--only Kmvm");
+    assert!(early.status == 1 && early.err.contains("KvK must be built first"), "{}", early.err);
+    for ready in std::iter::repeat_with(|| run("--list-ready").out).take_while(|list| !list.is_empty()) {
+        for name in ready.lines().rev() {
+            assert_eq!(run(&format!("--only {name}")).status, 0);
+        }
+    }
+    assert!(contents(shared.path()) == contents(whole.path()));
+
+    let sample = tables("verify --sample 1000 --seed 7 --threads 1", Some(shared.path()), "").out;
+    let values = sample
+        .strip_prefix("russian up to 3 pieces: ")
+        .and_then(|rest| rest.strip_suffix(" values passed, with seed 7\n"));
+    assert!((1000..50_000).contains(&values.unwrap().parse::<u32>().unwrap()), "{sample}");
+}
+
+#[test]
 fn bad_requests_are_refused_with_their_cause() {
     let dir = tempfile::tempdir().unwrap();
     let (empty, absent, file) = (dir.path(), dir.path().join("absent"), dir.path().join("file"));
@@ -77,6 +99,9 @@ fn bad_requests_are_refused_with_their_cause() {
         ("build --pieces 8", empty, 2, "2..=7"),
         ("build --pieces 3 --variant laska", empty, 2, "no endgame tables for laska"),
         ("build --pieces 2", &file, 1, "cannot create the folder"),
+        ("build --pieces 6 --memory 0.2G", empty, 1, "of memory, and may use 200.00 MB"),
+        ("build --pieces 3 --memory lots", empty, 2, "such as 500M or 8G"),
+        ("build --pieces 3 --only KKvKK", empty, 1, "no material of up to 3 pieces"),
         ("verify", empty, 1, "there are no endgame tables in"),
         ("verify", &absent, 1, "cannot read the table folder"),
         ("probe W:Wa1:Bh8", &absent, 1, "cannot read the table folder"),

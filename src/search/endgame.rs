@@ -49,6 +49,7 @@ pub(super) fn score_of(value: Value, setup: &Setup) -> Score {
 pub(super) fn consult<B: Board>(job: &Job, board: &B, game: &Lane, lines: usize) -> Consultation {
     let rules = job.game.rules();
     let Some(tables) = job.setup.tables_for::<B>(rules) else { return Consultation::default() };
+    tables.start_search(B::SPEC.variant);
     let wanted = if job.limits.only.is_empty() { lines } else { usize::MAX };
     let ranked = tables.rank_moves(board, game, rules, wanted, &|| job.must_answer()).unwrap_or_default();
     // A search for the end of the game must not stop at wins without a distance.

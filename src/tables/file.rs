@@ -143,13 +143,29 @@ impl TableFile {
         self.read(section, word(offsets, 0)..word(offsets, 1))
     }
 
+    /// Whether a block has been read before, so that it is likely to be in memory.
+    #[cfg(feature = "threads")]
+    pub fn is_at_hand(&self, section: usize, block: usize) -> bool {
+        let read = |range| self.read_if(section, range, |page| self.page_passed[page].load(Relaxed));
+        read(4 * block..4 * block + 8).and_then(|offsets| read(word(offsets, 0)..word(offsets, 1))).is_some()
+    }
+
+    /// Treats every page as not read yet.
+    pub fn forget_pages(&self) {
+        self.page_passed.iter().for_each(|passed| passed.store(false, Relaxed));
+    }
+
     #[inline(always)]
     fn read(&self, section: usize, range: Range<usize>) -> Option<&[u8]> {
+        self.read_if(section, range, |page| self.page_passed[page].load(Relaxed) || self.check_page(page))
+    }
+
+    #[inline(always)]
+    fn read_if(&self, section: usize, range: Range<usize>, passes: impl Fn(usize) -> bool) -> Option<&[u8]> {
         let section = &self.sections[section];
         let Some(bytes) = self.bytes[section.clone()].get(range.clone()) else { return self.fail() };
         let start = section.start - self.sections[0].start + range.start;
-        let mut pages = start / PAGE..(start + bytes.len()).div_ceil(PAGE);
-        pages.all(|page| self.page_passed[page].load(Relaxed) || self.check_page(page)).then_some(bytes)
+        (start / PAGE..(start + bytes.len()).div_ceil(PAGE)).all(passes).then_some(bytes)
     }
 
     /// Threads that race here reach the same verdict, so none has to wait.

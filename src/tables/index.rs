@@ -13,7 +13,7 @@ use super::material::{
 use crate::rules::{Board, Color, Flat, FlatMove, Geometry, Ruleset, Spec, Tops, Variant, bits};
 
 /// For each group, for its n-th lowest piece, for each bit: what that piece adds to the rank.
-type RankTerms = [[[u32; 64]; 8]; 4];
+pub(super) type RankTerms = [[[u32; 64]; 8]; 4];
 
 /// A board that tables exist for.
 pub(super) trait FlatBoard: Board<Move = FlatMove> {
@@ -43,10 +43,15 @@ const fn rank_terms(geometry: &Geometry) -> RankTerms {
 
 /// The size of a group and its rank in the combinatorial number system.
 #[inline(always)]
-pub(super) fn rank<B: FlatBoard>(group: usize, squares: u64) -> (u8, usize) {
+pub(super) fn rank_by(terms: &RankTerms, group: usize, squares: u64) -> (u8, usize) {
     bits(squares).fold((0, 0), |(count, rank), bit| {
-        (count + 1, rank + B::RANK_TERMS[group & 3][usize::from(count & 7)][bit as usize & 63] as usize)
+        (count + 1, rank + terms[group & 3][usize::from(count & 7)][bit as usize & 63] as usize)
     })
+}
+
+#[inline(always)]
+pub(super) fn rank<B: FlatBoard>(group: usize, squares: u64) -> (u8, usize) {
+    rank_by(B::RANK_TERMS, group, squares)
 }
 
 /// The same position with the board turned and the colours swapped.
@@ -80,6 +85,8 @@ pub(super) struct Layout {
     /// One more than the highest index.
     pub len: usize,
     pub strides: [usize; 4],
+    /// The placements of the mover's kings, which are the lowest digit.
+    pub own_kings: usize,
     /// The groups, from the most significant digit to the least.
     order: [usize; 4],
 }
@@ -95,7 +102,8 @@ impl Layout {
             let placements = choose(domain(geometry, group).count_ones(), material.0[group].into());
             len = len.saturating_mul(placements as usize);
         }
-        Layout { material, len, strides, order }
+        let own_kings = choose(geometry.squares.count_ones(), material.0[OWN_KINGS].into()) as usize;
+        Layout { material, len, strides, own_kings, order }
     }
 
     #[inline(always)]
@@ -125,7 +133,7 @@ impl Layout {
 }
 
 /// Every placement of a group, by rank. The lists are made when first wanted.
-fn placements(spec: &Spec, group: usize, count: u8) -> &'static [u64] {
+pub(super) fn placements(spec: &Spec, group: usize, count: u8) -> &'static [u64] {
     type ByCount = [OnceLock<Vec<u64>>; MAX_PIECES as usize];
     static LISTS: [[ByCount; 3]; Variant::ALL.len()] =
         [const { [const { [const { OnceLock::new() }; _] }; _] }; _];
@@ -167,12 +175,6 @@ impl Positions {
         let select = |masks: [u64; 4]| (0..4).fold(0, |all, digit| all | squares[digit] & masks[digit]);
         let own = select(self.own);
         Tops { own, other: select([!0; 4]) ^ own, kings: select(self.kings), side: Color::White }
-    }
-
-    /// The position at an index where no pieces overlap.
-    #[inline(always)]
-    pub fn at(&self, index: usize) -> Tops {
-        self.tops(self.squares_at(index))
     }
 
     /// Visits the indices of `range` at which no pieces overlap.

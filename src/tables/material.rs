@@ -62,7 +62,7 @@ impl Material {
         !self.sides().contains(&0) && self.pieces() <= MAX_PIECES
     }
 
-    fn sides(self) -> [u32; 2] {
+    pub fn sides(self) -> [u32; 2] {
         let [own_men, other_men, own_kings, other_kings] = self.0.map(u32::from);
         [own_men + own_kings, other_men + other_kings]
     }
@@ -83,14 +83,11 @@ impl Material {
         Material([other_men, own_men, other_kings, own_kings])
     }
 
-    /// Whether one capture or crowning by the side to move could lead to `next`.
-    pub fn leads_to(self, next: Material) -> bool {
-        let (before, after) = (self.0, next.passed().0);
-        self.sides()[0] == next.sides()[1]
-            && before != after
-            && (before[OWN_KINGS]..=before[OWN_KINGS] + 1).contains(&after[OWN_KINGS])
-            && after[OTHER_MEN] <= before[OTHER_MEN]
-            && after[OTHER_KINGS] <= before[OTHER_KINGS]
+    /// Whether captures and crownings can turn each side's pieces into those that it has in `later`.
+    pub fn can_become(self, later: Material) -> bool {
+        let shrinks =
+            |group: usize| later.0[group] <= self.0[group] && later.sides()[group] <= self.sides()[group];
+        shrinks(OWN_MEN) && shrinks(OTHER_MEN)
     }
 
     /// The number of legal placements.

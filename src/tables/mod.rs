@@ -26,7 +26,7 @@ use crate::rules::{Board, Flat, Game, Lane, Move, Position, Rules, Variant, with
 use crate::support::format::FileError;
 use crate::support::shipped::shipped;
 #[cfg(feature = "cli")]
-pub(crate) use build::{Job, Tally};
+pub(crate) use build::{Build, Job, Needs, Sample, Tally};
 #[cfg(target_family = "wasm")]
 pub(crate) use file::FORMAT;
 use file::TableFile;
@@ -35,7 +35,7 @@ pub(crate) use material::MAX_PIECES;
 use material::Material;
 pub use score::Wdl;
 use score::{Metric, Score};
-use set::{Distances, Set};
+use set::{Distances, Patience, Set};
 use slice::Slice;
 use values::Ending;
 pub(crate) use values::Ranked;
@@ -141,15 +141,21 @@ impl Tables {
     /// As [`Tables::result`], for a typed board.
     #[inline]
     pub(crate) fn probe<B: Board>(&self, board: &B) -> Option<Wdl> {
-        self.probe_fresh(board).map(|(wdl, _)| wdl)
+        flat!(board: B, flat => self.set(B::SPEC.variant).class(&flat)).map(|class| class.wdl())
     }
 
     /// The result as from [`Tables::probe`], and whether it is certain under the move counts too
-    /// when they stand at zero, as they do after a capture.
+    /// when they stand at zero, as they do after a capture. It is for the tree of a search, and has no
+    /// answer where it would have to wait for a large file.
     #[inline(always)]
     pub(crate) fn probe_fresh<B: Board>(&self, board: &B) -> Option<(Wdl, bool)> {
-        let class = flat!(board: B, flat => self.set(B::SPEC.variant).class(&flat))?;
+        let class = flat!(board: B, flat => self.set(B::SPEC.variant).class_with(&flat, Patience::Hurries))?;
         Some((class.wdl(), !class.is_slow()))
+    }
+
+    /// Lets the tables keep count of the searches that probe them.
+    pub(crate) fn start_search(&self, variant: Variant) {
+        self.set(variant).start_search();
     }
 
     /// The plies that a won or lost position of up to five pieces lasts, move counts aside.

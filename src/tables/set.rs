@@ -1,6 +1,8 @@
 //! The slices of one variant, and the short searches that stand in for what they leave out.
 
 use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::index::{Address, FlatBoard};
 use super::material::Material;
@@ -13,42 +15,73 @@ thread_local! {
     static CAPTURES: Cell<Vec<FlatMove>> = const { Cell::new(Vec::new()) };
 }
 
+/// The files of up to this many pieces are few and small enough to wait for.
+const SMALL_PIECES: u32 = 6;
+/// After this many searches the system may have dropped a page of a larger file from memory.
+const SEARCHES_TO_COOL: u32 = 64;
+
+/// Whether a probe may wait for the disk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Patience {
+    Waits,
+    /// For the tree of a search, where one read from a disk costs as much as thousands of nodes.
+    Hurries,
+}
+
 #[derive(Default)]
 pub(super) struct Set {
     /// By [`Material::slot`], and only as long as it has to be.
-    slices: Vec<Option<Box<Slice>>>,
+    slices: Vec<Option<Arc<Slice>>>,
     pub max_pieces: u32,
+    searches: AtomicU32,
 }
 
 impl Set {
     pub fn insert(&mut self, slice: Slice) {
         let material = slice.layout.material;
         self.slices.resize_with(self.slices.len().max(material.slot() + 1), || None);
-        self.slices[material.slot()] = Some(Box::new(slice));
+        self.slices[material.slot()] = Some(Arc::new(slice));
         self.max_pieces = self.max_pieces.max(material.pieces());
     }
 
     #[inline(always)]
-    pub fn get(&self, material: Material) -> Option<&Slice> {
-        self.slices.get(material.slot())?.as_deref()
+    pub fn get(&self, material: Material) -> Option<&Arc<Slice>> {
+        self.slices.get(material.slot())?.as_ref()
     }
 
     pub fn slices(&self) -> impl Iterator<Item = &Slice> {
         self.slices.iter().filter_map(Option::as_deref)
     }
 
+    pub fn start_search(&self) {
+        if self.max_pieces > SMALL_PIECES
+            && self.searches.fetch_add(1, Relaxed) % SEARCHES_TO_COOL == SEARCHES_TO_COOL - 1
+        {
+            let large = self.slices().filter(|slice| slice.layout.material.pieces() > SMALL_PIECES);
+            large.for_each(|slice| slice.file.forget_pages());
+        }
+    }
+
     #[inline(always)]
-    fn locate<B: FlatBoard>(&self, board: &B) -> Option<(&Slice, usize)> {
+    fn locate<B: FlatBoard>(&self, board: &B) -> Option<(&Arc<Slice>, usize)> {
         let address = Address::of::<B>(board.tops());
         self.get(address.material).map(|slice| (slice, slice.layout.index(&address)))
     }
 
     #[inline(always)]
     pub fn class<B: FlatBoard>(&self, board: &B) -> Option<Class> {
+        self.class_with(board, Patience::Waits)
+    }
+
+    #[inline(always)]
+    pub fn class_with<B: FlatBoard>(&self, board: &B, patience: Patience) -> Option<Class> {
         if board.tops().occupied().count_ones() > self.max_pieces {
             return None;
         }
         match movegen::capturers::<B>(board.tops()) {
+            0 if patience == Patience::Hurries && board.tops().occupied().count_ones() > SMALL_PIECES => {
+                self.locate(board).and_then(|(slice, index)| slice.class_at_hand(index))
+            }
             0 => self.quiet_class(board),
             pieces => {
                 let mut captures = CAPTURES.take();

@@ -4,6 +4,9 @@
 //! those of the losses one ply on.
 
 use std::ops::Range;
+use std::sync::Arc;
+#[cfg(feature = "threads")]
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::coder::Reader;
 use super::distances::{self, Model};
@@ -25,11 +28,37 @@ pub(super) fn section_of(metric: Metric) -> usize {
 pub(super) struct Slice {
     pub layout: Layout,
     pub file: TableFile,
+    /// Whether another thread is reading a page that a search has missed.
+    #[cfg(feature = "threads")]
+    is_fetching: AtomicBool,
 }
 
 impl Slice {
     pub fn new(file: TableFile) -> Slice {
-        Slice { layout: Layout::new(&file.variant.spec().geometry, file.material), file }
+        Slice {
+            layout: Layout::new(&file.variant.spec().geometry, file.material),
+            file,
+            #[cfg(feature = "threads")]
+            is_fetching: AtomicBool::new(false),
+        }
+    }
+
+    /// As [`Slice::class`], but it never waits for the disk. What is not at hand has no answer now,
+    /// and another thread reads it for the next time.
+    #[inline(never)]
+    pub fn class_at_hand(self: &Arc<Slice>, index: usize) -> Option<Class> {
+        #[cfg(feature = "threads")]
+        if !self.file.is_at_hand(CLASS_SECTION, index / runs::BLOCK) {
+            if !self.is_fetching.swap(true, Relaxed) {
+                let slice = self.clone();
+                rayon::spawn(move || {
+                    slice.class(index);
+                    slice.is_fetching.store(false, Relaxed);
+                });
+            }
+            return None;
+        }
+        self.class(index)
     }
 
     /// The class of a position without a capture.

@@ -1,22 +1,31 @@
 //! The tables against slow and plain solvers that share only the rules with them.
 
 use std::collections::HashMap;
+use std::path::Path;
+
+use indicatif::ProgressBar;
 
 use super::file::{self, TableFile};
 use super::index::{Address, FlatBoard, Layout};
 use super::material::Material;
 use super::score::{Class, Metric, Score};
 use super::values::Ending;
-use super::{Distances, Job, Tables, Wdl, runs};
+use super::{Build, Distances, Job, Sample, Tables, Tally, Wdl, runs};
 use crate::rules::rulesets::{Brazilian, Poddavki, Russian, Spantsiretti};
 use crate::rules::{Board, DrawRules, Flat, Game, Lane, MoveCounts, Position, Rules, Variant, movegen};
 
 type RussianBoard = Flat<Russian>;
 
+const MEMORY: u64 = 1 << 30;
+
 fn built(variant: Variant, pieces: u32) -> tempfile::TempDir {
     let dir = tempfile::tempdir().unwrap();
-    Job { variant, pieces, dir: dir.path() }.build(&mut |_| {}).unwrap();
+    Build::survey(Job { variant, pieces, dir: dir.path() }).run(MEMORY, &ProgressBar::hidden()).unwrap();
     dir
+}
+
+fn verified(variant: Variant, pieces: u32, dir: &Path) -> anyhow::Result<Tally> {
+    Job { variant, pieces, dir }.verify(MEMORY, &ProgressBar::hidden())
 }
 
 fn boards<B: FlatBoard>(material: Material) -> Vec<B> {
@@ -75,7 +84,7 @@ fn the_built_in_tables_are_what_the_builder_writes() {
         bytes == include_bytes!("../../nets/russian.tables"),
         "nets/russian.tables is out of date; docs/tables.md says how to renew it"
     );
-    Job { variant: Variant::Russian, pieces: 4, dir: dir.path() }.verify(&mut |_| {}).unwrap();
+    verified(Variant::Russian, 4, dir.path()).unwrap();
 }
 
 /// The distance to the end for all that `starts` leads to, by sweeping until nothing changes.
@@ -112,7 +121,7 @@ fn every_variant_agrees_with_a_plain_solver() {
     fn check<B: FlatBoard>() {
         let variant = B::SPEC.variant;
         let dir = built(variant, 3);
-        Job { variant, pieces: 3, dir: dir.path() }.verify(&mut |_| {}).unwrap();
+        verified(variant, 3, dir.path()).unwrap();
         let (tables, errors) = Tables::open(dir.path());
         assert!(errors.is_empty(), "{errors:?}");
         let starts: Vec<B> = Material::up_to(3).into_iter().flat_map(boards).collect();
@@ -277,6 +286,29 @@ fn verify_finds_a_wrong_value_under_good_checksums() {
     sections[0][3] = runs::encode([(0, Class::Win)].into_iter());
     let forged = file::assemble(variant, material, &sections).unwrap();
     std::fs::write(dir.path().join(material.file_name(variant)), forged).unwrap();
-    let error = Job { variant, pieces: 3, dir: dir.path() }.verify(&mut |_| {}).unwrap_err();
+    let error = verified(variant, 3, dir.path()).unwrap_err();
     assert!(format!("{error:#}").contains("russian-KKvK.table is wrong: W:W"), "{error:#}");
+    let (job, all) = (Job { variant, pieces: 3, dir: dir.path() }, Sample { values: u64::MAX, seed: 1 });
+    assert!(job.verify_sample(all, MEMORY, &ProgressBar::hidden()).is_err());
+}
+
+#[test]
+fn where_the_longest_capture_is_compulsory_four_pieces_pass_the_check() {
+    let dir = built(Variant::Brazilian, 4);
+    assert_eq!(verified(Variant::Brazilian, 4, dir.path()).unwrap().0[&4].0, 6_209_316);
+}
+
+#[test]
+fn a_hurried_probe_has_its_page_read_for_the_next_one() {
+    let (variant, material) = (Variant::Poddavki, Material([1, 0, 0, 1]));
+    let dir = built(variant, 2);
+    let slice =
+        std::sync::Arc::new(super::Slice::new(TableFile::open(dir.path(), variant, material).unwrap()));
+    for _ in 0..2 {
+        assert_eq!(slice.class_at_hand(40), None);
+        let mut later =
+            std::iter::repeat_with(|| slice.class_at_hand(40)).inspect(|_| std::thread::yield_now());
+        assert_eq!(later.find_map(|class| class), slice.class(40));
+        slice.file.forget_pages();
+    }
 }

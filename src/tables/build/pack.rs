@@ -1,49 +1,68 @@
-//! Turns solved cells into the sections of a file.
-
-use std::ops::Range;
+//! Turns the transcripts of a slice into the sections of its file.
 
 use rayon::prelude::*;
 
-use super::cells::Cells;
+use super::transcript::Transcript;
 use crate::tables::coder::{Census, Coder, Writer};
 use crate::tables::distances::{self, Model};
+use crate::tables::index::Layout;
 use crate::tables::runs;
-use crate::tables::score::{Class, Score};
+use crate::tables::score::Score;
 
 /// Blocks of a large slice from which the coder's first guess is learnt.
 const SAMPLED_BLOCKS: usize = 256;
 
-/// `cells` must be solved by the conversion metric, which alone tells the slow classes apart.
-pub(super) fn classes(cells: &Cells) -> Vec<Vec<u8>> {
-    let encode = |block| {
-        let stored = cells.range(block).enumerate().filter(|(_, cell)| cell.is_stored());
-        runs::encode(stored.map(|(offset, cell)| (offset, cell.score().class())))
+/// `conversions` is by the conversion metric, which alone tells the slow classes apart.
+pub(super) fn classes(layout: &Layout, conversions: &Transcript) -> Vec<Vec<u8>> {
+    let encode = |block: usize| {
+        let entries = conversions.block(block);
+        let mut rest = &entries[..];
+        let starts = (0..layout.block(block, distances::BLOCK).len()).step_by(runs::BLOCK);
+        let encode_part = |start: usize| {
+            let part;
+            (part, rest) = rest.split_at(rest.partition_point(|&(offset, _)| offset < start + runs::BLOCK));
+            runs::encode(part.iter().map(|&(offset, score)| (offset - start, score.class())))
+        };
+        starts.map(encode_part).collect::<Vec<_>>()
     };
-    cells.blocks(runs::BLOCK).map(encode).collect()
+    (0..layout.len.div_ceil(distances::BLOCK)).into_par_iter().flat_map_iter(encode).collect()
 }
 
-/// The prior, then the blocks.
-pub(super) fn losses(cells: &Cells, classes: &[Class]) -> Vec<Vec<u8>> {
-    let count = cells.layout.len.div_ceil(distances::BLOCK);
+/// The prior, then the blocks. They hold the distances of `mates` if given, and else of `conversions`.
+pub(super) fn losses(layout: &Layout, conversions: &Transcript, mates: Option<&Transcript>) -> Vec<Vec<u8>> {
+    let losses = Losses { row: layout.row(), conversions, mates };
+    let count = layout.len.div_ceil(distances::BLOCK);
     let mut census = Census::new(distances::CONTEXTS);
-    for block in (0..count).step_by(count.div_ceil(SAMPLED_BLOCKS)) {
-        code_block(cells, classes, cells.layout.block(block, distances::BLOCK), &mut census);
-    }
+    (0..count).step_by(count.div_ceil(SAMPLED_BLOCKS)).for_each(|block| losses.code(block, &mut census));
     let prior = census.prior();
     let mut blocks = vec![prior.clone()];
-    blocks.par_extend(cells.blocks(distances::BLOCK).map(|block| {
+    blocks.par_extend((0..count).into_par_iter().map(|block| {
         let mut writer = Writer::new(&prior);
-        code_block(cells, classes, block, &mut writer);
+        losses.code(block, &mut writer);
         writer.finish()
     }));
     blocks
 }
 
-fn code_block(cells: &Cells, classes: &[Class], block: Range<usize>, coder: &mut impl Coder) {
-    let mut model = Model::new(cells.layout.row());
-    for (offset, (cell, class)) in cells.range(block.clone()).zip(&classes[block]).enumerate() {
-        if cell.is_stored() & (cell.score() < Score::DRAW) {
-            model.code(coder, offset, class.is_slow(), cell.score().distance());
+struct Losses<'a> {
+    row: usize,
+    conversions: &'a Transcript,
+    mates: Option<&'a Transcript>,
+}
+
+impl Losses<'_> {
+    fn code(&self, block: usize, coder: &mut impl Coder) {
+        let losses_of = |transcript: &Transcript| {
+            let mut entries = transcript.block(block);
+            entries.retain(|&(_, score)| score < Score::DRAW);
+            entries
+        };
+        let (conversions, mates) = (losses_of(self.conversions), self.mates.map(losses_of));
+        let mut model = Model::new(self.row);
+        for (&(offset, conversion), (_, score)) in
+            conversions.iter().zip(mates.as_ref().unwrap_or(&conversions))
+        {
+            model.code(coder, offset, conversion.class().is_slow(), score.distance());
         }
     }
 }

@@ -1,25 +1,19 @@
 //! `shashki tables`.
 
+mod making;
 mod measure;
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use indicatif::{DecimalBytes, HumanCount, HumanDuration};
+use anyhow::Result;
 
-use super::common::{EncodingArg, Outcome, Usage, VariantArg, note, thread_count, thread_pool};
+use super::common::{EncodingArg, Outcome, Usage, VariantArg, note};
 use crate::notation::list::{self, Positions};
 use crate::notation::pdn::Encoding;
 use crate::rules::{DrawRules, Game, Position, Rules, Variant};
-use crate::support::progress;
-use crate::tables::{Job, MAX_PIECES, Tables, Tally};
-
-/// Positions that one core solves in a second, for the first estimate of a build.
-const POSITIONS_A_SECOND: u64 = 3_000_000;
+use crate::tables::Tables;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -30,31 +24,9 @@ pub(super) struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Solve every ending up to a number of pieces; run it again to resume or to repair
-    Build {
-        /// The most pieces on the board
-        #[arg(long, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
-        pieces: u32,
-        /// The folder for the files
-        #[arg(long)]
-        dir: PathBuf,
-        /// Threads to work on [default: one for each core]
-        #[arg(long, value_parser = thread_count())]
-        threads: Option<usize>,
-        #[command(flatten)]
-        game: VariantArg,
-    },
-    /// Check every value against those of its successors
-    Verify {
-        /// The folder with the files
-        #[arg(long)]
-        dir: PathBuf,
-        /// Threads to work on [default: one for each core]
-        #[arg(long, value_parser = thread_count())]
-        threads: Option<usize>,
-        /// The game [default: every game that has files there]
-        #[arg(long, value_enum, ignore_case = true)]
-        variant: Option<Variant>,
-    },
+    Build(making::BuildArgs),
+    /// Check every value, or a sample, against those of its successors
+    Verify(making::VerifyArgs),
     /// Print the value of a position and of each of its moves, move-count draws left aside
     Probe {
         /// The position, or - to read a list of them from standard input
@@ -78,14 +50,8 @@ enum Action {
 
 pub(super) fn run(args: Args) -> Outcome {
     match args.action {
-        Action::Build { pieces, dir, threads, game } => {
-            let job = Job { variant: with_tables(game.variant)?, pieces, dir: &dir };
-            thread_pool(threads)?.install(|| build(job))
-        }
-        Action::Verify { dir, threads, variant } => {
-            let variant = variant.map(with_tables).transpose()?;
-            thread_pool(threads)?.install(|| verify(&dir, variant))
-        }
+        Action::Build(args) => making::build(&args),
+        Action::Verify(args) => making::verify(&args),
         Action::Bench(args) => measure::bench(&args),
         Action::Playout(args) => measure::playout(&args),
         Action::Probe { fen, dir, brief, text, game } => {
@@ -106,62 +72,6 @@ fn with_tables(variant: Variant) -> Result<Variant, Usage> {
     let known = variants_with_tables().map(Variant::name).collect::<Vec<_>>().join(", ");
     let refusal = || Usage(format!("there are no endgame tables for {variant}; choose from {known}"));
     variant.has_tables().then_some(variant).ok_or_else(refusal)
-}
-
-fn build(job: Job) -> Outcome {
-    let speed = POSITIONS_A_SECOND * rayon::current_num_threads() as u64;
-    note(format_args!(
-        "{} positions; from scratch about {}, {} on disk and {} of memory",
-        HumanCount(job.positions()),
-        HumanDuration(Duration::from_secs(job.positions().div_ceil(speed))),
-        DecimalBytes(job.disk_estimate()),
-        DecimalBytes(job.memory_estimate()),
-    ));
-    follow(job, "built", Job::build)?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn verify(dir: &Path, wanted: Option<Variant>) -> Outcome {
-    let mut jobs = Vec::new();
-    for variant in variants_with_tables().filter(|&variant| wanted.is_none_or(|wanted| wanted == variant)) {
-        jobs.extend(Job::found_in(dir, variant)?);
-    }
-    ensure!(
-        !jobs.is_empty(),
-        "there are no {} tables in {}",
-        wanted.map_or("endgame", Variant::name),
-        dir.display()
-    );
-    jobs.into_iter().try_for_each(|job| follow(job, "verified", Job::verify))?;
-    Ok(ExitCode::SUCCESS)
-}
-
-/// Runs a job under a progress bar, then prints its totals for each number of pieces.
-fn follow<'a>(
-    job: Job<'a>,
-    verb: &str,
-    work: fn(&Job<'a>, &mut dyn FnMut(Tally)) -> Result<()>,
-) -> Result<()> {
-    let (bar, started) = (progress::bar(job.positions(), "positions"), Instant::now());
-    let mut totals = BTreeMap::<u32, (u64, u64)>::new();
-    let result = work(&job, &mut |tally| {
-        let (positions, bytes) = totals.entry(tally.pieces).or_default();
-        (*positions, *bytes) = (*positions + tally.positions, *bytes + tally.bytes);
-        bar.inc(tally.positions);
-        if tally.kept {
-            bar.reset_eta();
-        }
-        let on_disk = totals.values().map(|(_, bytes)| bytes).sum();
-        bar.set_message(format!("{}, {}", tally.name, DecimalBytes(on_disk)));
-    });
-    bar.finish_and_clear();
-    result?;
-    let mut out = io::stdout().lock();
-    for (pieces, (positions, bytes)) in totals {
-        writeln!(out, "{} {pieces} pieces: {positions} positions, {bytes} bytes", job.variant)?;
-    }
-    note(format_args!("{verb} in {:.1} s", started.elapsed().as_secs_f64()));
-    Ok(())
 }
 
 struct Prober {
