@@ -11,6 +11,7 @@ use clap::value_parser;
 
 use super::common::{Outcome, Usage, VariantArg, note, open_tables, thread_count, thread_pool};
 use crate::eval::Network;
+use crate::eval::network::MAX_STAGES;
 use crate::rules::{Position, Variant};
 use crate::search::{Params, Setup};
 use crate::support::files::{Kind, Output};
@@ -110,6 +111,12 @@ struct Fit {
     /// A folder of endgame tables, from which to learn how to win against a lone king
     #[arg(long)]
     tables: Option<PathBuf>,
+    /// Learn this many random positions of the tables too, by their exact results
+    #[arg(long, default_value_t = 0, requires = "tables", value_parser = value_parser!(u32).range(..=200_000_000))]
+    endings: u32,
+    /// Give positions of at most these numbers of pieces weights of their own, as in 12,7 [default: as --from has]
+    #[arg(long, value_name = "PIECES,…", value_parser = stages)]
+    stages: Option<StageList>,
     /// Passes over the data
     #[arg(long, default_value_t = 8, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
@@ -180,6 +187,18 @@ struct Openings {
     shared: Shared,
 }
 
+/// Under its own name, so that clap takes it for one value.
+type StageList = Vec<u32>;
+
+fn stages(text: &str) -> Result<StageList, String> {
+    let numbers =
+        text.split(',').map(|number| number.trim().parse().ok().filter(|pieces| (2..=40).contains(pieces)));
+    let list = numbers
+        .collect::<Option<StageList>>()
+        .filter(|list| list.len() < MAX_STAGES && list.is_sorted_by(|a, b| a > b));
+    list.ok_or(format!("give up to {} falling numbers from 40 to 2", MAX_STAGES - 1))
+}
+
 fn fraction(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("it must be a number from 0 to 1")
 }
@@ -219,12 +238,14 @@ fn play(args: Play) -> Outcome {
 }
 
 fn fit(args: Fit) -> Outcome {
-    let Fit { data, out, from: start, tables, epochs, rate, decay, lambda, shared } = args;
+    let Fit { data, out, from: start, tables, endings, stages, epochs, rate, decay, lambda, shared } = args;
     let plan = fit::Plan {
         variant: shared.single_board()?,
         data,
         start,
         tables: tables.map(|folder| open_tables(Some(&folder))),
+        endings: endings as usize,
+        stages,
         epochs,
         rate,
         decay,

@@ -18,7 +18,7 @@ pub use network::Network;
 
 use crate::rules::{Board, Color};
 use features::TowerChanges;
-use network::Row;
+use network::{MAX_STAGES, Row, Stage};
 
 /// Scores are the log-odds of the expected result, times this.
 pub(crate) const UNITS_PER_LOGIT: i32 = 100;
@@ -27,27 +27,37 @@ pub(crate) const MAX_SCORE: i32 = 5000;
 
 /// Scores positions one after another, paying only for the squares that differ.
 ///
-/// It keeps the first layer's sums for the last position scored with each side to move. A search
-/// scores near relatives in turn, so that is as cheap as a stack of sums and needs no undoing.
+/// It keeps the first layer's sums for the last position scored in each stage with each side to
+/// move. A search scores near relatives in turn, so that is as cheap as a stack of sums and needs no undoing.
 pub(crate) struct Evaluator<'a, B> {
-    network: &'a Network,
     kernel: Kernel,
-    last: [(B, Row); 2],
+    /// The stage for each number of pieces.
+    stage_for: [u8; 64],
+    stages: [(&'a Stage, [(B, Row); 2]); MAX_STAGES],
 }
 
 impl<'a, B: Board> Evaluator<'a, B> {
     pub fn new(network: &'a Network, kernel: Kernel) -> Self {
         debug_assert_eq!(network.variant, B::SPEC.variant);
-        let last = [Color::White, Color::Black].map(|side| (B::empty(side), network.bias));
-        Evaluator { network, kernel, last }
+        let stages = std::array::from_fn(|number| {
+            let stage = &network.stages[number.min(network.stages.len() - 1)];
+            (stage, [Color::White, Color::Black].map(|side| (B::empty(side), stage.bias)))
+        });
+        let mut stage_for = [0; 64];
+        for (next, stage) in (1..).zip(&network.stages) {
+            stage_for[..stage.fewest_pieces.min(64) as usize].fill(next);
+        }
+        Evaluator { kernel, stage_for, stages }
     }
 
     /// The score for the side to move, who should have no capture.
     #[inline(always)]
     pub fn evaluate(&mut self, board: &B) -> i32 {
-        let (last, sums) = &mut self.last[board.side() as usize];
-        let (network, head) = (self.network, &self.network.heads[features::head_of(board)]);
-        let rows = move |[added, removed]: [usize; 2]| [network.row(added), network.row(removed)];
+        let number = self.stage_for[board.tops().occupied().count_ones() as usize % 64];
+        let (stage, sides) = &mut self.stages[usize::from(number) % MAX_STAGES];
+        let (last, sums) = &mut sides[board.side() as usize];
+        let (stage, head) = (*stage, &stage.heads[features::head_of(board)]);
+        let rows = move |[added, removed]: [usize; 2]| [stage.row(added), stage.row(removed)];
         let output = if B::SPEC.towers {
             self.kernel.run(sums, TowerChanges::between(last, board).pairs().map(rows), head)
         } else {
@@ -99,16 +109,49 @@ mod tests {
     #[test]
     fn the_paths_agree_on_extreme_weights_too() {
         let mut random = fastrand::Rng::with_seed(2);
-        let mut network = Network::zeroed(Variant::Russian);
-        random.fill(bytemuck::cast_slice_mut(&mut network.rows));
-        random.fill(bytemuck::cast_slice_mut(&mut network.heads));
+        let mut stage = Stage::zeroed(Variant::Russian);
+        random.fill(bytemuck::cast_slice_mut(&mut stage.rows));
+        random.fill(bytemuck::cast_slice_mut(&mut stage.heads));
         // Biases of any size would saturate every unit, and hide a difference.
-        for head in &mut network.heads {
+        for head in &mut stage.heads {
             head.first_bias = head.first_bias.map(|bias| bias >> 16);
             head.second_bias = head.second_bias.map(|bias| bias >> 8);
             head.output = head.output.map(|weight| weight >> 19);
             head.output_bias[0] = 0;
         }
-        with_variant!(Variant::Russian, B => compare_paths::<B>(&network));
+        with_variant!(Variant::Russian, B => compare_paths::<B>(&Network::new(Variant::Russian, vec![stage])));
+    }
+
+    #[test]
+    fn each_stage_judges_its_own_numbers_of_pieces_after_a_round_trip() {
+        let stage = |(fewest_pieces, logits)| {
+            let mut stage = Stage { fewest_pieces, ..Stage::zeroed(Variant::Russian) };
+            stage.heads.iter_mut().for_each(|head| head.output_bias[0] = logits * network::OUTPUT_ONE);
+            stage
+        };
+        let stored = |stages: &[_]| {
+            Network::new(Variant::Russian, stages.iter().copied().map(stage).collect()).to_bytes()
+        };
+        let network = Network::from_bytes(&stored(&[(5, 1), (3, 2), (0, 3)])).unwrap();
+        let score = |fen| {
+            let position = crate::Position::from_fen(Variant::Russian, fen).unwrap();
+            crate::rules::with_board!(position.single_board().unwrap(), board => {
+                Evaluator::new(&network, Kernel::detect()).evaluate(board)
+            })
+        };
+        let fens = ["W:Wa1,c1,e1,g1:Bh8", "W:Wa1,c1,e1:Bh8", "W:Wa1,c1:Bh8", "W:Wa1:Bh8"];
+        assert_eq!(fens.map(score), [100, 200, 200, 300]);
+        assert!(Network::from_bytes(&stored(&[(3, 1), (5, 2), (0, 3)])).is_err());
+        assert!(Network::from_bytes(&stored(&[(5, 1), (3, 2)])).is_err());
+    }
+
+    #[cfg(feature = "cli")]
+    #[test]
+    fn a_version_1_network_keeps_the_number_that_its_games_name() {
+        let bytes = include_bytes!("../../tests/data/russian-v1.net");
+        assert_eq!(
+            Network::from_bytes(bytes).unwrap().fingerprint(),
+            crc32fast::hash(&bytes[..bytes.len() - 4])
+        );
     }
 }

@@ -3,11 +3,14 @@
 //! The inputs sum into [`WIDTH`] values. These are clipped and multiplied in pairs, which lets one
 //! unit stand for "this pattern and that one". A head then takes the products through two small
 //! layers to one number. All arithmetic is in integers, so every processor gives the same score.
+//!
+//! A network has a set of such weights for each stage of the game, told by the number of pieces.
+//! A position uses only one, so more stages know more at no cost in time.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bytemuck::{Pod, Zeroable};
 
 use super::calibration::Calibration;
@@ -22,6 +25,7 @@ pub(crate) const PRODUCTS: usize = WIDTH / 2;
 pub(crate) const FIRST: usize = 16;
 pub(crate) const SECOND: usize = 32;
 pub(crate) const HEADS: usize = 8;
+pub(crate) const MAX_STAGES: usize = 4;
 
 /// The sum that stands for 1. A product of two is shifted down to at most 127.
 pub(crate) const SUM_ONE: i16 = 255;
@@ -37,7 +41,7 @@ pub(super) const SECOND_SHIFT: i32 = 10;
 pub(crate) const WEIGHT_ONE: i32 = 1 << SECOND_SHIFT;
 pub(crate) const OUTPUT_ONE: i32 = ACTIVATION_ONE * WEIGHT_ONE;
 
-pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 1 };
+pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 2 };
 const MAX_FILE_SIZE: u64 = 4 << 20;
 
 // The weights are stored as they lie in memory.
@@ -74,9 +78,45 @@ struct Header {
 pub struct Network {
     pub(crate) variant: Variant,
     pub(crate) calibration: Calibration,
-    pub(crate) bias: Row,
-    pub(crate) rows: Vec<Row>,
-    pub(crate) heads: Vec<Head>,
+    /// From the opening to the ending.
+    pub(crate) stages: Vec<Stage>,
+}
+
+/// The weights for some numbers of pieces, or of towers.
+#[derive(Clone)]
+pub(crate) struct Stage {
+    /// With fewer pieces a later stage takes over. The last has 0.
+    pub fewest_pieces: u32,
+    pub bias: Row,
+    pub rows: Vec<Row>,
+    pub heads: Vec<Head>,
+}
+
+impl Stage {
+    pub fn zeroed(variant: Variant) -> Stage {
+        let rows = vec![Row::zeroed(); features::input_count(variant.spec())];
+        Stage { fewest_pieces: 0, bias: Row::zeroed(), rows, heads: vec![Head::zeroed(); HEADS] }
+    }
+
+    /// The row of an input, or zeros for a number past the last.
+    #[inline(always)]
+    pub(super) fn row(&self, input: usize) -> &Row {
+        static ZEROS: Row = Row([0; WIDTH]);
+        let row = self.rows.as_ptr().wrapping_add(input);
+        // SAFETY: `row` is chosen only if it lies within `rows`. `get` would do the same with a
+        // branch, which is mispredicted here.
+        unsafe { &*std::hint::select_unpredictable(input < self.rows.len(), row, &raw const ZEROS) }
+    }
+
+    /// The parts in the order of the file. Version 1 has a single stage, without the first part.
+    fn parts_mut(&mut self) -> [&mut [u8]; 4] {
+        [
+            bytemuck::bytes_of_mut(&mut self.fewest_pieces),
+            bytemuck::bytes_of_mut(&mut self.bias),
+            bytemuck::cast_slice_mut(&mut self.rows),
+            bytemuck::cast_slice_mut(&mut self.heads),
+        ]
+    }
 }
 
 macro_rules! define_shipped_networks {
@@ -101,24 +141,14 @@ macro_rules! define_shipped_networks {
 catalogue!(define_shipped_networks);
 
 impl Network {
-    pub(crate) fn zeroed(variant: Variant) -> Network {
-        Network {
-            variant: variant.spec().variant,
-            calibration: Calibration::NEUTRAL,
-            bias: Row::zeroed(),
-            rows: vec![Row::zeroed(); features::input_count(variant.spec())],
-            heads: vec![Head::zeroed(); HEADS],
-        }
+    pub(crate) fn new(variant: Variant, stages: Vec<Stage>) -> Network {
+        Network { variant: variant.spec().variant, calibration: Calibration::NEUTRAL, stages }
     }
 
-    /// The row of an input, or zeros for a number past the last.
-    #[inline(always)]
-    pub(super) fn row(&self, input: usize) -> &Row {
-        static ZEROS: Row = Row([0; WIDTH]);
-        let row = self.rows.as_ptr().wrapping_add(input);
-        // SAFETY: `row` is chosen only if it lies within `rows`. `get` would do the same with a
-        // branch, which is mispredicted here.
-        unsafe { &*std::hint::select_unpredictable(input < self.rows.len(), row, &raw const ZEROS) }
+    /// The number of the stage that judges positions with this many pieces.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stage_for(&self, pieces: u32) -> usize {
+        self.stages.iter().filter(|stage| pieces < stage.fewest_pieces).count()
     }
 
     /// Whether [`Network::built_in`] gives the real thing. Only in WebAssembly can it be missing.
@@ -139,17 +169,17 @@ impl Network {
     /// One product carries the balance of material, around a half, through one unit of each layer.
     pub(super) fn counting_material(variant: Variant) -> Network {
         const MAN: f32 = 8.0;
-        let (spec, mut network) = (variant.spec(), Network::zeroed(variant));
-        (network.bias.0[0], network.bias.0[PRODUCTS]) = (SUM_ONE / 2 + 1, SUM_ONE);
-        for (input, row) in network.rows.iter_mut().enumerate() {
+        let (spec, mut stage) = (variant.spec(), Stage::zeroed(variant));
+        (stage.bias.0[0], stage.bias.0[PRODUCTS]) = (SUM_ONE / 2 + 1, SUM_ONE);
+        for (input, row) in stage.rows.iter_mut().enumerate() {
             row.0[0] = (features::material(spec, input) * if spec.giveaway { 0.0 } else { MAN }) as i16;
         }
-        for head in &mut network.heads {
+        for head in &mut stage.heads {
             (head.first[0][0][0], head.second[0][0][0]) = (FIRST_WEIGHT_ONE as i8, WEIGHT_ONE as i16);
             head.output[0] = 96 * WEIGHT_ONE;
             head.output_bias[0] = -head.output[0] * ((64 * FIRST_WEIGHT_ONE) >> FIRST_SHIFT);
         }
-        network
+        Network::new(variant, vec![stage])
     }
 
     /// Reads a network file, which must be for `variant`.
@@ -167,7 +197,7 @@ impl Network {
     pub(crate) fn adopt(path: &Path, variant: Variant) -> Result<Network, FileError> {
         load(path, MAX_FILE_SIZE, |bytes| {
             let network = Network::from_bytes(bytes)?;
-            let fits = network.rows.len() == features::input_count(variant.spec());
+            let fits = network.stages[0].rows.len() == features::input_count(variant.spec());
             ensure!(fits, "it is a network for {}, which has another board than {variant}", network.variant);
             Ok(Network { variant: variant.spec().variant, ..network })
         })
@@ -178,28 +208,30 @@ impl Network {
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Network> {
-        let Some((header, weights)) = FORMAT.open(bytes)?.split_at_checked(size_of::<Header>()) else {
+        let (version, payload) = FORMAT.open_any(bytes)?;
+        let Some((header, mut weights)) = payload.split_at_checked(size_of::<Header>()) else {
             bail!("the network has no header");
         };
-        let header: Header = bytemuck::pod_read_unaligned(header);
-        let mut network =
-            Network::zeroed(String::from_utf8_lossy(&header.variant).trim_end_matches('\0').parse()?);
-        ensure!(header.calibration.is_valid(), "the network's calibration is out of range");
-        network.calibration = header.calibration;
-        let parts: [&mut [u8]; 3] = [
-            bytemuck::bytes_of_mut(&mut network.bias),
-            bytemuck::cast_slice_mut(&mut network.rows),
-            bytemuck::cast_slice_mut(&mut network.heads),
-        ];
+        let Header { variant, calibration } = bytemuck::pod_read_unaligned(header);
+        let variant = String::from_utf8_lossy(&variant).trim_end_matches('\0').parse()?;
+        ensure!(calibration.is_valid(), "the network's calibration is out of range");
+        let mut stages: Vec<Stage> = Vec::new();
+        while stages.last().is_none_or(|stage| stage.fewest_pieces > 0) {
+            let mut stage = Stage::zeroed(variant);
+            for part in stage.parts_mut().into_iter().skip(usize::from(version == 1)) {
+                part.copy_from_slice(
+                    weights.split_off(..part.len()).context("the network has the wrong size")?,
+                );
+            }
+            stages.push(stage);
+        }
+        ensure!(weights.is_empty(), "the network has the wrong size");
+        ensure!(stages.len() <= MAX_STAGES, "the network has more than {MAX_STAGES} stages");
         ensure!(
-            parts.iter().map(|part| part.len()).sum::<usize>() == weights.len(),
-            "the network has the wrong size"
+            stages.is_sorted_by(|a, b| a.fewest_pieces > b.fewest_pieces),
+            "the network's stages are out of order"
         );
-        parts.into_iter().fold(weights, |rest, part| {
-            part.copy_from_slice(&rest[..part.len()]);
-            &rest[part.len()..]
-        });
-        Ok(network)
+        Ok(Network { calibration, ..Network::new(variant, stages) })
     }
 
     #[cfg(any(test, feature = "cli"))]
@@ -207,12 +239,22 @@ impl Network {
         let mut header = Header { variant: [0; 16], calibration: self.calibration };
         let name = self.variant.name().as_bytes();
         header.variant[..name.len()].copy_from_slice(name);
-        let parts = [
-            bytemuck::bytes_of(&header),
-            bytemuck::bytes_of(&self.bias),
-            bytemuck::cast_slice(&self.rows),
-            bytemuck::cast_slice(&self.heads),
-        ];
-        FORMAT.seal(&parts.concat())
+        let mut payload = bytemuck::bytes_of(&header).to_vec();
+        self.stages.iter().for_each(|stage| payload.extend(stage.clone().parts_mut().concat()));
+        FORMAT.seal(&payload)
+    }
+
+    /// Tells networks apart. One of a single stage has the number that it has in format version 1,
+    /// which stored training games name it by.
+    #[cfg(feature = "cli")]
+    pub(crate) fn fingerprint(&self) -> u32 {
+        let mut bytes = self.to_bytes();
+        bytes.truncate(bytes.len() - 4);
+        if self.stages.len() == 1 {
+            bytes[FORMAT.magic.len()] = 1;
+            let first_stage = FORMAT.magic.len() + 4 + size_of::<Header>();
+            bytes.drain(first_stage..first_stage + 4);
+        }
+        crc32fast::hash(&bytes)
     }
 }

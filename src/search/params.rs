@@ -49,8 +49,6 @@ params! {
     reduction_pv = 100, 0..=300, step 25;
     /// Hundredths of a ply more for a move that lets the opponent capture.
     reduction_offer = 0, -200..=300, step 30;
-    /// From this depth a node that the hash table does not know is searched a ply less.
-    unknown_depth = 99, 2..=99, step 0;
     /// From this depth a hash move that is far better than the rest is extended.
     singular_depth = 6, 4..=99, step 0;
     singular_margin = 60, 0..=500, step 12;

@@ -146,9 +146,6 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             if sweep.depth >= self.params.singular_depth && self.is_singular(node, sweep, entry) {
                 sweep.treatment = Treatment::Extended;
             }
-        } else if sweep.depth >= self.params.unknown_depth {
-            // Internal iterative reduction (IIR): a node that no earlier search has kept seldom matters.
-            sweep.depth -= 1;
         }
         let (score, best) = self.sweep(node, &sweep);
         let bound = if score >= sweep.beta { Bound::Lower } else { Bound::Upper };

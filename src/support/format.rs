@@ -75,6 +75,7 @@ pub(crate) struct Format {
     /// What to call such a file in an error.
     pub name: &'static str,
     pub magic: [u8; 8],
+    /// The one that is written. All from 1 up to it are read.
     pub version: u32,
 }
 
@@ -88,20 +89,25 @@ impl Format {
 
     /// The payload, once the magic bytes, the version and the checksum have passed.
     pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8]> {
+        Ok(self.open_any(bytes)?.1)
+    }
+
+    /// As [`Format::open`], with the version that the file has.
+    pub fn open_any<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8])> {
         let Some(rest) = bytes.strip_prefix(&self.magic) else { bail!("it is not a shashki {}", self.name) };
         let parts =
             rest.split_first_chunk().and_then(|(version, rest)| Some((version, rest.split_last_chunk()?)));
         let Some((version, (payload, checksum))) = parts else { bail!("the {} is cut short", self.name) };
         let version = u32::from_le_bytes(*version);
         ensure!(
-            version == self.version,
+            (1..=self.version).contains(&version),
             "the {} has format version {version}, and this release reads version {}",
             self.name,
             self.version
         );
         let intact = crc32fast::hash(&bytes[..bytes.len() - 4]) == u32::from_le_bytes(*checksum);
         ensure!(intact, "the {} is damaged or cut short: its checksum does not match", self.name);
-        Ok(payload)
+        Ok((version, payload))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::model::{FloatHead, Model};
 use crate::eval::network::{
     ACTIVATION_ONE, FIRST, FIRST_WEIGHT_ONE, Head, OUTPUT_ONE, PRODUCT_ONE, PRODUCTS, SECOND, SQUARE_SHIFT,
-    SUM_ONE, WEIGHT_ONE,
+    SUM_ONE, Stage, WEIGHT_ONE,
 };
 use crate::eval::{Network, features};
 use crate::rules::Variant;
@@ -41,10 +41,8 @@ impl Towards {
         }
     }
 
-    fn copy_all(self, model: &mut Model, network: &mut Network) {
-        for (floats, integers) in
-            model.rows.iter_mut().zip(network.rows.iter_mut().chain([&mut network.bias]))
-        {
+    fn copy_all(self, model: &mut Model, stage: &mut Stage) {
+        for (floats, integers) in model.rows.iter_mut().zip(stage.rows.iter_mut().chain([&mut stage.bias])) {
             floats
                 .0
                 .iter_mut()
@@ -54,7 +52,7 @@ impl Towards {
         model
             .heads
             .iter_mut()
-            .zip(&mut network.heads)
+            .zip(&mut stage.heads)
             .for_each(|(floats, integers)| self.copy_head(floats, integers));
     }
 
@@ -92,15 +90,15 @@ impl Towards {
     }
 }
 
-pub(super) fn to_network(model: &Model, variant: Variant) -> Network {
-    let mut network = Network::zeroed(variant);
-    Towards::Integers.copy_all(&mut model.clone(), &mut network);
-    network
+pub(super) fn to_stage(model: &Model, variant: Variant) -> Stage {
+    let mut stage = Stage::zeroed(variant);
+    Towards::Integers.copy_all(&mut model.clone(), &mut stage);
+    stage
 }
 
-pub(super) fn to_model(mut network: Network) -> Model {
-    let mut model = Model::zeroed(network.rows.len());
-    Towards::Floats.copy_all(&mut model, &mut network);
+pub(super) fn to_model(stage: &Stage) -> Model {
+    let mut model = Model::zeroed(stage.rows.len());
+    Towards::Floats.copy_all(&mut model, &mut stage.clone());
     model
 }
 
@@ -126,7 +124,7 @@ pub(crate) fn untrained_network(variant: Variant, seed: u64) -> Network {
     }
     let empty_board = model.logit(&[], 0);
     model.heads.iter_mut().for_each(|head| head.output_bias[0] -= empty_board);
-    to_network(&model, variant)
+    Network::new(variant, vec![to_stage(&model, variant)])
 }
 
 #[cfg(test)]
@@ -138,12 +136,14 @@ mod tests {
     #[test]
     fn the_integer_network_scores_as_the_float_one_does() {
         let network = Network::built_in(Variant::Russian);
-        let model = to_model(Network::from_bytes(&network.to_bytes()).unwrap());
-        assert!(to_network(&model, Variant::Russian).rows.iter().zip(&network.rows).all(|(a, b)| a.0 == b.0));
+        let models: Vec<Model> = network.stages.iter().map(to_model).collect();
+        let again = to_stage(&models[0], Variant::Russian);
+        assert!(again.rows.iter().zip(&network.stages[0].rows).all(|(a, b)| a.0 == b.0));
         let (mut board, mut random) = (Flat::<Russian>::start(), fastrand::Rng::with_seed(1));
         let mut evaluator = Evaluator::new(&network, Kernel::detect());
         let mut total_error = 0.0;
         for _ in 0..1000 {
+            let model = &models[network.stage_for(board.tops().occupied().count_ones())];
             let float = model.logit(&features::active(&board), features::head_of(&board));
             total_error += (float * UNITS_PER_LOGIT as f32 - evaluator.evaluate(&board) as f32).abs();
             board = random.choice(movegen::legal_moves(&board)).map_or_else(Flat::start, |mv| board.play(mv));

@@ -1,6 +1,7 @@
 //! From recorded games to the positions and targets that the trainer learns.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::records::{Chunk, EXTENSION, Record};
 use super::sigmoid;
 use crate::eval::{UNITS_PER_LOGIT, features};
-use crate::rules::{Board, Color, movegen};
+use crate::rules::{Board, Color, Square, bits, movegen};
 
 /// One game in this many is kept out of training. Whole games, as their positions are alike.
 const VALIDATION_SHARE: usize = 50;
@@ -20,6 +21,7 @@ pub(super) struct Sample {
     start: usize,
     len: u8,
     pub head: u8,
+    pub pieces: u8,
     pub target: Target,
 }
 
@@ -56,21 +58,24 @@ impl Samples {
     }
 
     pub fn add<B: Board>(&mut self, board: &B, target: Target) {
-        self.push(&features::active(board), features::head_of(board) as u8, target);
+        let (inputs, head) = (features::active(board), features::head_of(board) as u8);
+        let (len, pieces) = (inputs.len() as u8, board.tops().occupied().count_ones() as u8);
+        self.push(&inputs, Sample { start: 0, len, head, pieces, target });
     }
 
-    fn push(&mut self, inputs: &[u16], head: u8, target: Target) {
-        self.list.push(Sample { start: self.inputs.len(), len: inputs.len() as u8, head, target });
+    fn push(&mut self, inputs: &[u16], sample: Sample) {
+        self.list.push(Sample { start: self.inputs.len(), ..sample });
         self.inputs.extend_from_slice(inputs);
     }
 
-    /// The samples in a random order, laid out so that reading them in turn misses no cache.
-    pub fn shuffled(mut self, random: &mut fastrand::Rng) -> Samples {
-        random.shuffle(&mut self.list);
+    /// The samples with these numbers of pieces in a random order, laid out so that reading them in
+    /// turn misses no cache.
+    pub fn shuffled(&self, pieces: &Range<u32>, random: &mut fastrand::Rng) -> Samples {
+        let mut list: Vec<_> =
+            self.list.iter().copied().filter(|sample| pieces.contains(&sample.pieces.into())).collect();
+        random.shuffle(&mut list);
         let mut laid_out = Samples::default();
-        for sample in &self.list {
-            laid_out.push(self.inputs(sample), sample.head, sample.target);
-        }
+        list.into_iter().for_each(|sample| laid_out.push(self.inputs(&sample), sample));
         laid_out
     }
 }
@@ -151,6 +156,9 @@ impl<B: Board> Data<B> {
             }
             let samples = if held_out { &mut self.validation } else { &mut self.training };
             samples.add(board, Target::Result(target));
+            if let Some(image) = mirrored(board).filter(|image| self.seen.insert(image.key())) {
+                samples.add(&image, Target::Result(target));
+            }
             if held_out && result_follows && self.probes.len() < MAX_PROBES {
                 let points =
                     if board.side() == Color::White { game.white_points } else { 2 - game.white_points };
@@ -158,6 +166,22 @@ impl<B: Board> Data<B> {
             }
         }
     }
+}
+
+/// The same position from right to left, on a board whose dark squares allow that.
+fn mirrored<B: Board>(board: &B) -> Option<B> {
+    let geometry = &B::SPEC.geometry;
+    (geometry.files % 2 == 1).then(|| {
+        let mut image = B::empty(board.side());
+        for bit in bits(board.tops().occupied()) {
+            let square = geometry.square(bit);
+            image.put(
+                geometry.bit(Square::new(geometry.files - 1 - square.file(), square.rank())),
+                board.tower(bit),
+            );
+        }
+        image
+    })
 }
 
 /// The position before each ply.

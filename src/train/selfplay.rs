@@ -73,8 +73,7 @@ impl Run {
     }
 
     fn settings(&self) -> String {
-        let network = self.setup.network.to_bytes();
-        let network = crc32fast::hash(&network[..network.len() - 4]);
+        let network = self.setup.network.fingerprint();
         let pieces = self.setup.tables.as_ref().map_or(0, |tables| tables.max_pieces(self.variant));
         format!("{} nodes, network {network:08x}, tables of {pieces} pieces", self.nodes)
     }

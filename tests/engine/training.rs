@@ -64,7 +64,9 @@ fn tables_add_endings_and_calibrating_keeps_the_weights() {
         last_value(&log, "1:").parse().unwrap()
     };
     // The folder holds no tables, which leaves the built-in ones.
-    assert!(positions(&[]) < positions(&["--tables", games]));
+    let with_tables = positions(&["--tables", games]);
+    assert!(positions(&[]) < with_tables);
+    assert!(positions(&["--tables", games, "--endings", "1000", "--stages", "12,6"]) >= with_tables + 1000);
 
     succeed(&["train", "calibrate", games, "--network", &first, "--out", &second]);
     let nodes = |network: &str| {
