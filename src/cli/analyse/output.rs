@@ -76,6 +76,8 @@ impl<'a, W: Write> Table<'a, W> {
     }
 
     pub fn finish(mut self, report: &Report) -> io::Result<()> {
+        // Scripts look for the depth that they asked for, so the last row is never left out.
+        self.settled.clear();
         self.add(report)?;
         match report.lines.first() {
             Some(line) => writeln!(self.out, "\nBest move: {} ({})", line.moves[0], line.verdict),
