@@ -36,6 +36,8 @@ export class Board {
       if (this.#held) onPress(this.#held);
     });
     this.#root.addEventListener("pointermove", (event) => event.isPrimary && this.#drag(event));
+    // Otherwise Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
+    this.#root.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
     this.#root.addEventListener("pointercancel", () => this.#release());
     this.#root.addEventListener("pointerup", (event) => {
       const from = this.#held;
