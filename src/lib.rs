@@ -28,7 +28,7 @@
 //! | endgame tables and opening books | [`Tables`], [`Book`] |
 //! | UCI or Hub inside another program | [`Session`] |
 
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod annotate;
 #[cfg(feature = "cli")]
 mod arena;
@@ -45,7 +45,7 @@ mod notation;
 mod protocol;
 mod rules;
 mod search;
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod study;
 mod support;
 mod tables;

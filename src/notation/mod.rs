@@ -3,6 +3,7 @@
 mod diagram;
 mod encoding;
 mod fen;
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod list;
 mod moves;
 mod named;
