@@ -16,6 +16,10 @@ export const START = "W:Wa1,c1,e1,g1,b2,d2,f2,h2,a3,c3,e3,g3:Bb6,d6,f6,h6,a7,c7,
 /** Long, because nothing that passes waits for it, and a loaded machine is slow. */
 const PATIENCE = Number(process.env.PATIENCE ?? 90_000);
 
+/** Firefox logs these as errors of the page, although the page handles them. */
+const SERVER_GONE =
+  /^Firefox can’t establish a connection to the server at ws:|^The connection to ws:.* was interrupted/;
+
 let browser, backend;
 before(async () => ([browser, backend] = await Promise.all([launch(), startBackend()])));
 after(() => Promise.all([browser?.close(), backend?.stop()]));
@@ -178,7 +182,7 @@ export function scenario(name, options, body) {
     const faults = [];
     const opener = async () => {
       const page = await profile.newPage();
-      page.on("pageerror", (error) => faults.push(error.message));
+      page.on("pageerror", (error) => (ownBackend && SERVER_GONE.test(error.message)) || faults.push(error.message));
       await page.setViewport(viewport);
       await page.evaluateOnNewDocument(() => {
         if (location.host) localStorage["shashki.settings.2"] ??= '{"analyse":false,"language":"en"}';
