@@ -9,7 +9,7 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::process::{ChildStdin, Command};
+use tokio::process::{Child, ChildStdin, Command};
 use tokio::sync::mpsc;
 
 use super::Shared;
@@ -53,9 +53,16 @@ fn is_allowed(line: &str) -> bool {
 }
 
 /// The engine is killed when this returns, so closing a tab ends its search.
-async fn relay(mut socket: WebSocket, shared: &Shared) -> Result<()> {
+async fn relay(socket: WebSocket, shared: &Shared) -> Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
     let mut engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn()?;
+    let ended = converse(socket, &mut engine, shared).await;
+    // Dropping it would kill it too, but an idle server would then never collect what is left of it.
+    let killed = engine.kill().await;
+    ended.and(killed.map_err(Into::into))
+}
+
+async fn converse(mut socket: WebSocket, engine: &mut Child, shared: &Shared) -> Result<()> {
     let mut output = BufReader::new(engine.stdout.take().context("the engine has no output")?).lines();
     let (input, backlog) = mpsc::channel(MAX_BACKLOG);
     tokio::spawn(feed(engine.stdin.take().context("the engine has no input")?, backlog));
