@@ -3,7 +3,7 @@
 use super::network::{Head, Row};
 use super::portable;
 #[cfg(target_arch = "x86_64")]
-use crate::support::cpu::Modern;
+use crate::support::cpu::{Modern, Wide};
 
 /// A way to compute the network that this processor supports. All give the same result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +11,8 @@ pub(crate) enum Kernel {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(Modern),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Wide),
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon,
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -19,15 +21,23 @@ pub(crate) enum Kernel {
 
 impl Kernel {
     pub fn detect() -> Kernel {
+        Kernel::supported().next().unwrap_or(Kernel::Portable)
+    }
+
+    /// The fastest first.
+    pub fn supported() -> impl Iterator<Item = Kernel> {
         let supported = [
+            #[cfg(target_arch = "x86_64")]
+            Wide::detect().map(Kernel::Avx512),
             #[cfg(target_arch = "x86_64")]
             Modern::detect().map(Kernel::Avx2),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Some(Kernel::Neon),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             Some(Kernel::Simd128),
+            Some(Kernel::Portable),
         ];
-        supported.into_iter().find_map(|kernel: Option<Kernel>| kernel).unwrap_or(Kernel::Portable)
+        supported.into_iter().flatten()
     }
 
     #[cfg(feature = "cli")]
@@ -36,6 +46,8 @@ impl Kernel {
             Kernel::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx2(_) => "AVX2",
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512(_) => "AVX-512",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Kernel::Neon => "NEON",
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -52,9 +64,12 @@ impl Kernel {
         head: &Head,
     ) -> i32 {
         #[cfg(target_arch = "x86_64")]
-        if let Kernel::Avx2(_) = self {
+        match self {
+            // SAFETY: a `Wide` exists only if the processor has all that `run` is compiled for.
+            Kernel::Avx512(_) => return unsafe { super::avx512::run(sums, changes, head) },
             // SAFETY: a `Modern` exists only if the processor has AVX2.
-            return unsafe { super::avx2::run(sums, changes, head) };
+            Kernel::Avx2(_) => return unsafe { super::avx2::run(sums, changes, head) },
+            Kernel::Portable => {}
         }
         portable::update(sums, changes);
         match self {

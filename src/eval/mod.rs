@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod calibration;
 pub(crate) mod features;
 mod kernel;
@@ -74,13 +76,17 @@ mod tests {
     use crate::rules::{Variant, movegen, with_variant};
 
     fn compare_paths<B: Board>(network: &Network) {
+        Kernel::supported().for_each(|kernel| compare_path::<B>(network, kernel));
+    }
+
+    fn compare_path<B: Board>(network: &Network, kernel: Kernel) {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut running = Evaluator::<B>::new(network, Kernel::detect());
+        let mut running = Evaluator::<B>::new(network, kernel);
         let mut scores = std::collections::BTreeSet::new();
         let mut board = B::start();
         for _ in 0..5000 {
             let fresh = Evaluator::<B>::new(network, Kernel::Portable).evaluate(&board);
-            assert_eq!(running.evaluate(&board), fresh, "{board:?}");
+            assert_eq!(running.evaluate(&board), fresh, "{kernel:?}, {board:?}");
             scores.insert(fresh);
             board = random.choice(movegen::legal_moves(&board)).map_or_else(B::start, |mv| board.play(mv));
         }

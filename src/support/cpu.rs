@@ -64,6 +64,22 @@ impl Cpu for Modern {
     }
 }
 
+/// All that [`Modern`] has, and AVX-512 with VNNI. Only the network and its trainer gain from it.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Wide(());
+
+#[cfg(target_arch = "x86_64")]
+impl Wide {
+    pub fn detect() -> Option<Wide> {
+        let found = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vnni");
+        Modern::detect().and(found.then_some(Wide(())))
+    }
+}
+
 /// `with_cpu!(fastest, cpu => expression)` evaluates the expression with the best [`Cpu`] that this
 /// processor has, or with [`Baseline`] if `fastest` is false.
 macro_rules! with_cpu {

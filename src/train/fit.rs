@@ -11,14 +11,13 @@ use rayon::prelude::*;
 
 use super::adam::Adam;
 use super::model::Model;
-use super::samples::{Data, Sample, Samples};
+use super::samples::{BATCH, Data, Sample, Samples};
 use super::{calibrate, endings, quantise};
 use crate::eval::network::Stage;
-use crate::eval::{Network, features};
+use crate::eval::{Kernel, Network, features};
 use crate::rules::{Board, Variant, with_variant};
 use crate::tables::Tables;
 
-const BATCH: usize = 2048;
 /// The share of the steps over which the learning rate first rises.
 const WARM_UP: f32 = 0.02;
 /// One sample in this many is an ending against a lone king. Labelling one takes long, so each is copied.
@@ -175,7 +174,7 @@ impl Trainer {
     fn epoch(&mut self, plan: &Plan, number: u32, bar: &ProgressBar, stop: &AtomicBool) -> Option<f64> {
         let mut batches: Vec<&[Sample]> = self.samples.list.chunks(BATCH).collect();
         self.random.shuffle(&mut batches);
-        let mut squared_error = 0.0;
+        let (kernel, mut squared_error) = (Kernel::detect(), 0.0);
         for (index, batch) in batches.iter().enumerate() {
             if stop.load(Relaxed) {
                 return None;
@@ -183,7 +182,7 @@ impl Trainer {
             let shares =
                 batch.par_chunks(batch.len().div_ceil(self.gradients.len())).zip(&mut self.gradients);
             squared_error += shares
-                .map(|(share, gradient)| self.model.accumulate(&self.samples, share, gradient))
+                .map(|(share, gradient)| self.model.accumulate(kernel, &self.samples, share, gradient))
                 .sum::<f64>();
             let done =
                 ((number - 1) as f32 + (index as f32 + 0.5) / batches.len() as f32) / plan.epochs as f32;

@@ -11,6 +11,8 @@ use super::sigmoid;
 use crate::eval::{UNITS_PER_LOGIT, features};
 use crate::rules::{Board, Color, Square, bits, movegen};
 
+/// The samples of one step of training.
+pub(super) const BATCH: usize = 2048;
 /// One game in this many is kept out of training. Whole games, as their positions are alike.
 const VALIDATION_SHARE: usize = 50;
 /// Held-out positions kept whole, for calibration.
@@ -74,6 +76,8 @@ impl Samples {
         let mut list: Vec<_> =
             self.list.iter().copied().filter(|sample| pieces.contains(&sample.pieces.into())).collect();
         random.shuffle(&mut list);
+        // Each head's weights are then fetched once a batch.
+        list.chunks_mut(BATCH).for_each(|batch| batch.sort_by_key(|sample| sample.head));
         let mut laid_out = Samples::default();
         list.into_iter().for_each(|sample| laid_out.push(self.inputs(&sample), sample));
         laid_out
