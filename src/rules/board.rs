@@ -73,7 +73,7 @@ pub(crate) trait BoardMove: Copy + Debug + Eq + Send + Sync + 'static {
 
 pub(crate) type Haul<B> = <<B as Board>::Move as BoardMove>::Haul;
 
-/// An immutable position of one game. Moves come from [`movegen`](super::movegen).
+/// A position of one game. Moves come from [`movegen`](super::movegen).
 pub(crate) trait Board: Copy + Debug + Eq + Send + Sync + 'static {
     type Move: BoardMove;
     type Rules: Ruleset;
@@ -86,10 +86,10 @@ pub(crate) trait Board: Copy + Debug + Eq + Send + Sync + 'static {
     fn put(&mut self, bit: u32, tower: Tower);
     /// A hash of the pieces and the side to move.
     fn key(&self) -> u64;
-    /// The position after a legal move.
-    fn play(&self, mv: Self::Move) -> Self;
-    /// The position after a legal step between these bits.
-    fn step(&self, from: u32, to: u32) -> Self;
+    /// Makes a legal move.
+    fn make(&mut self, mv: Self::Move);
+    /// Makes a legal step between these bits.
+    fn make_step(&mut self, from: u32, to: u32);
     /// Adds the piece now on top at `victim` to a haul, and gives the piece that it uncovers.
     fn take(&self, haul: Haul<Self>, victim: u32) -> (Haul<Self>, Option<Piece>);
 
@@ -101,6 +101,22 @@ pub(crate) trait Board: Copy + Debug + Eq + Send + Sync + 'static {
             board.put(geometry.last_bit() - bit, Tower::single(Piece { color: Color::Black, king: false }));
         }
         board
+    }
+
+    /// The position after a legal move.
+    #[inline(always)]
+    fn play(&self, mv: Self::Move) -> Self {
+        let mut next = *self;
+        next.make(mv);
+        next
+    }
+
+    /// The position after a legal step between these bits.
+    #[inline(always)]
+    fn step(&self, from: u32, to: u32) -> Self {
+        let mut next = *self;
+        next.make_step(from, to);
+        next
     }
 
     #[inline(always)]

@@ -91,27 +91,27 @@ impl<R: Ruleset> Board for Flat<R> {
     }
 
     #[inline(always)]
-    fn play(&self, mv: FlatMove) -> Self {
+    fn make(&mut self, mv: FlatMove) {
         let Tops { own, other, kings, side } = self.0;
         let (from, to) = (BoardMove::from(mv), mv.to());
         let ends_as_king = (kings >> from & 1) | u64::from(mv.crowns());
-        Flat::new(Tops {
+        self.0 = Tops {
             own: other ^ mv.victims(),
             other: own ^ 1 << from ^ 1 << to,
             kings: kings & !(1 << from | mv.victims()) | ends_as_king << to,
             side: !side,
-        })
+        };
     }
 
     #[inline(always)]
-    fn step(&self, from: u32, to: u32) -> Self {
+    fn make_step(&mut self, from: u32, to: u32) {
         let Tops { own, other, kings, side } = self.0;
         let (start, end) = (1 << from, 1 << to);
         // A man never steps onto its own first rank, so either end rank crowns it.
         let crowned = end
             & (R::SPEC.geometry.crowning_rank(Color::White) | R::SPEC.geometry.crowning_rank(Color::Black));
         let kings = kings ^ std::hint::select_unpredictable(kings & start != 0, start | end, crowned);
-        Flat::new(Tops { own: other, other: own ^ start ^ end, kings, side: !side })
+        self.0 = Tops { own: other, other: own ^ start ^ end, kings, side: !side };
     }
 
     #[inline(always)]

@@ -122,23 +122,24 @@ impl<R: Ruleset> Board for Stacked<R> {
     }
 
     #[inline(always)]
-    fn play(&self, mv: StackedMove) -> Self {
-        let mut next = *self;
-        mv.for_each_victim(|victim, count| next.put(victim, self.tower(victim).without_top(count)));
-        next.put(mv.from.into(), Tower::EMPTY);
-        next.put(mv.to.into(), self.tower(mv.from.into()).crowned_if(mv.crowns).on(mv.pile));
-        next.tops = next.tops.passed();
-        next
+    fn make(&mut self, mv: StackedMove) {
+        let mover = self.tower(mv.from.into());
+        mv.for_each_victim(
+            #[inline(always)]
+            |victim, count| self.put(victim, self.tower(victim).without_top(count)),
+        );
+        self.put(mv.from.into(), Tower::EMPTY);
+        self.put(mv.to.into(), mover.crowned_if(mv.crowns).on(mv.pile));
+        self.tops = self.tops.passed();
     }
 
     #[inline(always)]
-    fn step(&self, from: u32, to: u32) -> Self {
-        let crowns = R::SPEC.geometry.crowning_rank(self.tops.side) >> to & 1 != 0;
-        let mut next = *self;
-        next.put(from, Tower::EMPTY);
-        next.put(to, self.tower(from).crowned_if(crowns));
-        next.tops = next.tops.passed();
-        next
+    fn make_step(&mut self, from: u32, to: u32) {
+        let (mover, crowns) =
+            (self.tower(from), R::SPEC.geometry.crowning_rank(self.tops.side) >> to & 1 != 0);
+        self.put(from, Tower::EMPTY);
+        self.put(to, mover.crowned_if(crowns));
+        self.tops = self.tops.passed();
     }
 
     #[inline(always)]

@@ -14,28 +14,33 @@ pub(super) struct Node<B> {
 }
 
 impl<B: Board> Node<B> {
+    /// The move is made in the child itself, since a board of towers is costly to copy twice.
     #[inline(always)]
     pub fn child(&self, mv: B::Move) -> Node<B> {
-        let board = self.board.play(mv);
+        let mut child = *self;
+        child.board.make(mv);
         // Without a king no count can draw, and the first king restarts them all.
-        let counts = if board.tops().kings == 0 {
+        child.counts = if child.board.tops().kings == 0 {
             MoveCounts::default()
         } else {
-            self.counts.after(&self.board, mv, &board)
+            self.counts.after(&self.board, mv, &child.board)
         };
-        Node { key: board.key(), board, counts, ply: self.ply + 1 }
+        (child.key, child.ply) = (child.board.key(), self.ply + 1);
+        child
     }
 
     /// As [`Node::child`], for a legal step, without making a move of it first.
     #[inline(always)]
     pub fn after_step(&self, step: Ends) -> Node<B> {
-        let board = self.board.step(step.from(), step.to());
-        let counts = if board.tops().kings == 0 {
+        let mut child = *self;
+        child.board.make_step(step.from(), step.to());
+        child.counts = if child.board.tops().kings == 0 {
             MoveCounts::default()
         } else {
-            self.counts.after_step::<B>(self.board.tops(), board.tops())
+            self.counts.after_step::<B>(self.board.tops(), child.board.tops())
         };
-        Node { key: board.key(), board, counts, ply: self.ply + 1 }
+        (child.key, child.ply) = (child.board.key(), self.ply + 1);
+        child
     }
 
     /// The score when the side to move has no move.
