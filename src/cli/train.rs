@@ -81,6 +81,9 @@ struct Play {
     /// A move starts no new iteration after this many nodes
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Play one move in this many at random
+    #[arg(long, value_name = "MOVES", default_value_t = selfplay::DEFAULT_EXPLORATION, value_parser = value_parser!(u32).range(2..))]
+    explore: u32,
     /// The network that plays [default: the built-in one]
     #[arg(long)]
     network: Option<PathBuf>,
@@ -225,6 +228,7 @@ fn play(args: Play) -> Outcome {
         setup,
         games: args.games,
         nodes: args.nodes,
+        exploration: args.explore,
         seed,
         shard: args.shard,
         folder: args.dir,

@@ -22,8 +22,7 @@ const MAX_PLIES: usize = 300;
 const OPENING_PLIES: std::ops::RangeInclusive<usize> = 2..=16;
 /// A random opening move is tried again if it leaves a score worse than this.
 const OPENING_TOLERANCE: Score = 130;
-/// One move in this many is random later on, so that the network meets lopsided positions too.
-const EXPLORATION: u32 = 40;
+pub(crate) const DEFAULT_EXPLORATION: u32 = 40;
 /// A game ends once the score has been beyond `DECIDED`, or within `LEVEL` with kings on both
 /// sides, for this many plies.
 const STREAK: u32 = 6;
@@ -37,6 +36,9 @@ pub(crate) struct Run {
     pub setup: Setup,
     pub games: u64,
     pub nodes: u64,
+    /// One move in this many is random after the opening. A search tree is mostly bad moves, so the
+    /// network must know what follows them.
+    pub exploration: u32,
     pub seed: u64,
     pub shard: Shard,
     pub folder: PathBuf,
@@ -75,7 +77,12 @@ impl Run {
     fn settings(&self) -> String {
         let network = self.setup.network.fingerprint();
         let pieces = self.setup.tables.as_ref().map_or(0, |tables| tables.max_pieces(self.variant));
-        format!("{} nodes, network {network:08x}, tables of {pieces} pieces", self.nodes)
+        let settings = format!("{} nodes, network {network:08x}, tables of {pieces} pieces", self.nodes);
+        match self.exploration {
+            // Released files do not name it.
+            DEFAULT_EXPLORATION => settings,
+            other => format!("{settings}, one move in {other} at random"),
+        }
     }
 
     fn resume(&self, path: &Path, settings: &str) -> Result<Chunk> {
@@ -165,7 +172,7 @@ impl<'a> Player<'a> {
         let (best, score) = (report.lines[0].moves[0], report.lines[0].score);
         let settled = score.abs() > DECIDED || score.abs() < LEVEL && self.both_have_kings();
         self.streak = if settled { self.streak + 1 } else { 0 };
-        let mv = if self.random.u32(..EXPLORATION) == 0 { self.random_move() } else { best };
+        let mv = if self.random.u32(..self.run.exploration) == 0 { self.random_move() } else { best };
         (mv, mv != best, Some(score))
     }
 

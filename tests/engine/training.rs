@@ -77,6 +77,18 @@ fn tables_add_endings_and_calibrating_keeps_the_weights() {
     assert_ne!(std::fs::read(first).unwrap(), std::fs::read(second).unwrap());
 }
 
+#[test]
+fn more_random_moves_make_other_games_that_do_not_mix_with_the_usual_ones() {
+    let [usual, wild] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    play(usual.path(), &["--games", "20"]);
+    play(wild.path(), &["--games", "20", "--explore", "3"]);
+    let last_games = |folder: &Path| contents(folder)[0].rchunks(500).nth(1).unwrap().to_vec();
+    assert_ne!(last_games(usual.path()), last_games(wild.path()));
+    let folder = wild.path().to_str().unwrap();
+    let mixed = run(&["train", "play", "--untrained", "--nodes", "1", "--games", "30", "--dir", folder], "");
+    assert!(mixed.status == 1 && mixed.errors.contains("one move in 3 at random"), "{}", mixed.errors);
+}
+
 /// Files that a release wrote must open in every later one.
 #[test]
 fn stored_version_1_files_open() {
