@@ -64,15 +64,12 @@ params! {
 
 impl Params {
     pub const fn of(variant: Variant) -> Params {
-        // These have been tested in Russian alone, so the other games go without.
-        let plain = Params { time_doubt: 0, time_fall: 0, ..Params::RUSSIAN };
-        let long_game = Params { moves_ahead: 20, ..plain };
+        let long_game = Params { moves_ahead: 20, ..Params::RUSSIAN };
         match variant.spec().variant {
-            Variant::Russian => Params::RUSSIAN,
             // A piece that is taken stays on the board, so an offer is often the point of a move.
             Variant::Bashni => Params { reduction_offer: -100, ..long_game },
             Variant::Laska | Variant::Spantsiretti => long_game,
-            _ => plain,
+            _ => Params::RUSSIAN,
         }
     }
 
