@@ -61,7 +61,7 @@ async function start() {
   events.clicks({ language: () => dialog("language-dialog").showModal() });
   // The content security policy allows no form to be sent, so a dialog's buttons close it here.
   for (const closer of document.querySelectorAll("[data-close]")) {
-    closer.addEventListener("click", () => closer.closest("dialog")?.close(closer.getAttribute("data-close") ?? ""));
+    closer.addEventListener("click", () => closer.closest("dialog")?.close());
   }
   byId("board").addEventListener("contextmenu", (event) => event.preventDefault());
   addEventListener("pagehide", () => remember(parts));

@@ -52,6 +52,18 @@ scenario("promoting and deleting keep the comments, and Delete asks before it ta
   await tab.has("#moves .move", 5);
 });
 
+scenario("a question that is cancelled does not answer the next one", async (tab) => {
+  await tab.open("1. c3-d4 b6-a5 2. d4-c5 *");
+  await tab.click("#to-start", "#forward", "#forward", "#delete");
+  await tab.shows("#confirm-text", /deleted: 2/);
+  // All in one task, so that the dialog is open again before its `close` event comes.
+  await tab.page.evaluate(() => {
+    for (const selector of ["#confirm-dialog [data-close]", "#delete"]) document.querySelector(selector).click();
+  });
+  await tab.click("#confirm-yes");
+  await tab.lists("c3-d4");
+});
+
 scenario("a review keeps what is done meanwhile, and its graph lasts", async (tab) => {
   const markup = "<img src=x onerror=alert(1)><b>Иванов</b>";
   await tab.open(`[White "${markup}"]\n1. c3-d4 {${markup}} d6-c5 2. a3-b4 *`);

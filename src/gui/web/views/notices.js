@@ -26,11 +26,12 @@ export function confirmed(question, yes) {
   const box = dialog("confirm-dialog");
   byId("confirm-text").textContent = question;
   byId("confirm-yes").textContent = word(yes);
-  box.returnValue = "";
   box.showModal();
-  return new Promise((resolve) =>
-    box.addEventListener("close", () => resolve(box.returnValue === "yes"), { once: true }),
-  );
+  return new Promise((resolve) => {
+    byId("confirm-yes").onclick = () => resolve(true);
+    // A `close` event comes late, so one that finds the dialog open is from the question before.
+    box.onclose = () => box.open || resolve(false);
+  });
 }
 
 /** @param {string} name @param {string} text */
