@@ -8,13 +8,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
-use super::common::{BallotsArg, EncodingArg, Outcome, note, thread_pool};
-use super::pdn::open_input;
+use super::common::{Outcome, note, thread_pool};
+use super::position::PositionArgs;
 use super::{collection, ordered};
 use crate::annotate::EXERCISE_TAG;
-use crate::notation::list::{Entry, Expected, Positions};
-use crate::notation::pdn::{GameResult, Record};
-use crate::rules::{Color, Game, Move, Position, Rules};
+use crate::notation::list::{Entry, Expected};
+use crate::notation::pdn::{ChosenRules, GameResult, Record};
+use crate::rules::{Color, Game, Move, Position};
 use crate::study::lines::names;
 use crate::study::player;
 use crate::support::interrupt;
@@ -27,8 +27,6 @@ pub(super) struct BatchArgs {
     /// Which position of each game in the batch; at the start, its first move and result are expected
     #[arg(long, value_enum, ignore_case = true, requires = "batch")]
     at: Option<At>,
-    #[command(flatten)]
-    ballots: BallotsArg,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -76,9 +74,8 @@ pub(super) struct Answer {
 
 pub(super) struct Batch<'a> {
     pub args: &'a BatchArgs,
-    /// Its variant is that of entries that name none; rules other than the default override theirs.
-    pub usual: &'a Game,
-    pub text: EncodingArg,
+    pub position: &'a PositionArgs,
+    pub rules: ChosenRules,
     pub threads: Option<usize>,
     /// Whether the output is JSON, where a bad entry gets a line too.
     pub json: bool,
@@ -88,10 +85,7 @@ pub(super) struct Batch<'a> {
 
 impl Batch<'_> {
     pub fn run(&self, path: &std::path::Path, answer: impl Fn(&Task) -> Result<Answer> + Sync) -> Outcome {
-        let open = || -> Result<_> {
-            let entries = Positions::new(open_input(path)?, self.usual.variant());
-            Ok(entries.encoding(self.text.encoding).flying_ballots(self.args.ballots.flying_ballots))
-        };
+        let open = || self.position.entries(path).map(|entries| entries.rules(self.rules));
         let (mut entries, stop) = (open()?, interrupt::catch());
         let bar = ordered::bar_for(path, "positions", || Ok(open()?.count()))?;
         let work = |entry: Entry| {
@@ -141,8 +135,6 @@ impl Batch<'_> {
             expected.result = Some(record.result).filter(|&result| result != GameResult::Unknown);
         }
         let game = if at_start { Game::new(record.start, record.rules) } else { record.game() };
-        let rules = self.usual.rules();
-        let game = if rules == Rules::default() { game } else { game.under(rules) };
         let name = number.map_or_else(|| name.clone(), |number| game_name(&record, number, &name));
         Ok(Task { name, game, record, expected })
     }

@@ -15,8 +15,8 @@ use super::position::PositionArgs;
 use crate::book::Book;
 use crate::book::from_games::Collector;
 use crate::book::grow::Growth;
-use crate::notation::pdn::{GameResult, Reader};
-use crate::rules::{Rules, Variant};
+use crate::notation::pdn::{ChosenRules, GameResult, Reader};
+use crate::rules::Variant;
 use crate::search::Verdict;
 use crate::support::files::{Kind, Output};
 use crate::support::{interrupt, progress};
@@ -148,7 +148,7 @@ fn announce(book: &Book, path: &Path) -> Result<()> {
 
 fn list(args: &List) -> Outcome {
     let book = args.book.as_deref().map(Book::load).transpose()?.map_or_else(Book::built_in, Arc::new);
-    let game = args.position.game_in(book.variant, Rules::default())?;
+    let game = args.position.game_in(book.variant, ChosenRules::default())?;
     anyhow::ensure!(
         book.variant == game.variant(),
         "the book is for {}, not {}",

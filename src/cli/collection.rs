@@ -24,6 +24,11 @@ impl ReadingArgs {
         let reader = Reader::new(open_input(path)?, variant);
         Ok(reader.encoding(self.text.encoding).flying_ballots(self.ballots.flying_ballots))
     }
+
+    pub fn entries(&self, path: &Path, variant: Variant) -> Result<Positions<Box<dyn Read>>> {
+        let entries = Positions::new(open_input(path)?, variant);
+        Ok(entries.encoding(self.text.encoding).flying_ballots(self.ballots.flying_ballots))
+    }
 }
 
 /// The line for standard error about a bad game.

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValue, RangedU64ValueParser};
 
-use crate::notation::pdn::{Encoding, Style};
+use crate::notation::pdn::{ChosenRules, Encoding, Style};
 use crate::rules::{DrawRules, Rules, Variant};
 use crate::tables::Tables;
 
@@ -89,17 +89,23 @@ pub(super) struct StyleArg {
 
 #[derive(clap::Args, Clone, Copy)]
 pub(super) struct RulesArgs {
-    /// Which draws end a game
-    #[arg(long, value_enum, ignore_case = true, default_value_t)]
-    draw_rules: DrawRules,
+    /// Which draws end a game, whatever its tags say [default: as its tags say, or fmjd]
+    #[arg(long, value_enum, ignore_case = true)]
+    draw_rules: Option<DrawRules>,
     /// A side that is down to one piece has lost
     #[arg(long)]
     last_piece_loses: bool,
 }
 
 impl RulesArgs {
+    /// What the flags say, and no more. Games are read under it with `reader.rules(args.chosen())`.
+    pub fn chosen(self) -> ChosenRules {
+        ChosenRules { draws: self.draw_rules, last_piece_loses: self.last_piece_loses }
+    }
+
+    /// The rules of a game that comes from no file.
     pub fn rules(self) -> Rules {
-        Rules { draws: self.draw_rules, last_piece_loses: self.last_piece_loses }
+        self.chosen().over(Rules::default())
     }
 }
 

@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 
 use super::common::Outcome;
 use super::position::PositionArgs;
+use crate::notation::pdn::ChosenRules;
 use crate::notation::svg::Svg;
-use crate::rules::{Color, Rules};
+use crate::rules::Color;
 
 const ARROW_COLOUR: &str = "#184";
 
@@ -28,7 +29,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let game = args.position.game(Rules::default())?;
+    let game = args.position.game(ChosenRules::default())?;
     let position = game.position();
     let arrow = |text: &String| Ok((position.parse_move(text).context("--arrow")?, ARROW_COLOUR));
     let arrows = args.arrow.iter().map(arrow).collect::<Result<Vec<_>>>()?;

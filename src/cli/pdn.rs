@@ -7,9 +7,9 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use super::common::{BallotsArg, EncodingArg, Outcome, StyleArg, VariantArg, note};
+use super::collection::{ReadingArgs, complaint};
+use super::common::{Outcome, RulesArgs, StyleArg, VariantArg, note};
 use super::filter::FilterArgs;
-use crate::notation::pdn::Reader;
 use crate::support::files;
 
 #[derive(clap::Args)]
@@ -27,9 +27,9 @@ pub(super) struct Args {
     #[command(flatten)]
     game: VariantArg,
     #[command(flatten)]
-    text: EncodingArg,
+    reading: ReadingArgs,
     #[command(flatten)]
-    ballots: BallotsArg,
+    rules: RulesArgs,
     #[command(flatten)]
     style: StyleArg,
 }
@@ -49,8 +49,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let filter = args.filter.filter(args.game.variant)?;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let (mut good, mut bad, mut left_out) = (0u64, 0u64, 0u64);
-    let games = Reader::new(open_input(&args.file)?, args.game.variant);
-    for game in games.encoding(args.text.encoding).flying_ballots(args.ballots.flying_ballots) {
+    for game in args.reading.games(&args.file, args.game.variant)?.rules(args.rules.chosen()) {
         match &game {
             Ok(record) if !filter.accepts(record) => {
                 left_out += 1;
@@ -59,9 +58,7 @@ pub(super) fn run(args: Args) -> Outcome {
             Ok(_) if args.check => {}
             Ok(record) if args.final_positions => writeln!(out, "{}", record.final_position())?,
             Ok(record) => write!(out, "{}", record.display(args.style.pdn_style))?,
-            Err(error) => {
-                note(format_args!("error: {}: {error}{}", args.file.display(), error.cause.advice()))
-            }
+            Err(error) => note(complaint(&args.file, error)),
         }
         *if game.is_ok() { &mut good } else { &mut bad } += 1;
     }

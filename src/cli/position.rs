@@ -1,13 +1,13 @@
 //! The arguments that pick a position: a FEN or a game in a file, then more moves.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::common::EncodingArg;
-use super::pdn::open_input;
+use super::collection::ReadingArgs;
 use crate::notation::list::{self, Positions};
-use crate::notation::pdn::{self, Reader};
+use crate::notation::pdn::{self, ChosenRules};
 use crate::rules::{Game, Rules, Variant};
 
 #[derive(clap::Args)]
@@ -31,47 +31,50 @@ pub(super) struct PositionArgs {
     #[arg(long, value_enum, ignore_case = true)]
     variant: Option<Variant>,
     #[command(flatten)]
-    pub text: EncodingArg,
+    reading: ReadingArgs,
 }
 
 impl PositionArgs {
-    pub fn game(&self, rules: Rules) -> Result<Game> {
+    pub fn game(&self, rules: ChosenRules) -> Result<Game> {
         self.game_in(Variant::default(), rules)
     }
 
     /// The game is `usual` unless the arguments or a PDN file's tags name another.
-    pub fn game_in(&self, usual: Variant, rules: Rules) -> Result<Game> {
+    pub fn game_in(&self, usual: Variant, rules: ChosenRules) -> Result<Game> {
         let variant = self.variant.unwrap_or(usual);
         let mut game = match &self.pdn {
             Some(path) => {
                 self.recorded_game(path, variant, rules).with_context(|| path.display().to_string())?
             }
-            None if self.fen == "-" => self.piped_game(variant)?.under(rules),
-            None => Game::new(list::read_line(variant, &self.fen)?.position, rules),
+            None if self.fen == "-" => {
+                piped_game(self.reading.entries(Path::new("-"), variant)?.rules(rules))?
+            }
+            None => Game::new(list::read_line(variant, &self.fen)?.position, rules.over(Rules::default())),
         };
         pdn::play_moves(&mut game, &self.moves.join(" "))?;
         Ok(game)
     }
 
-    fn piped_game(&self, variant: Variant) -> Result<Game> {
-        let mut entries = Positions::new(std::io::stdin().lock(), variant).encoding(self.text.encoding);
-        let record = entries.next().context("standard input holds no FEN")?.record?;
-        if let Some(second) = entries.next() {
-            bail!("standard input must hold one position, but line {} has more", second.line);
-        }
-        Ok(record.game())
+    /// The entries of a list, in the variant that the arguments name unless their tags name another.
+    pub fn entries(&self, path: &Path) -> Result<Positions<Box<dyn Read>>> {
+        self.reading.entries(path, self.variant.unwrap_or_default())
     }
 
-    /// Rules other than the default ones override the game's own.
-    fn recorded_game(&self, path: &Path, variant: Variant, rules: Rules) -> Result<Game> {
-        let mut games = Reader::new(open_input(path)?, variant).encoding(self.text.encoding);
-        let Some(record) = games.nth(self.game as usize - 1) else {
+    fn recorded_game(&self, path: &Path, variant: Variant, rules: ChosenRules) -> Result<Game> {
+        let Some(record) = self.reading.games(path, variant)?.rules(rules).nth(self.game as usize - 1) else {
             bail!("there is no game {}", self.game);
         };
         let record = record?;
         let length = record.main.nodes.len();
         let game = record.game_at(self.ply.unwrap_or(length));
-        let game = game.with_context(|| format!("game {} has only {length} plies", self.game))?;
-        Ok(if rules == Rules::default() { game } else { game.under(rules) })
+        game.with_context(|| format!("game {} has only {length} plies", self.game))
     }
+}
+
+fn piped_game(mut entries: Positions<impl Read>) -> Result<Game> {
+    let record = entries.next().context("standard input holds no FEN")?.record?;
+    if let Some(second) = entries.next() {
+        bail!("standard input must hold one position, but line {} has more", second.line);
+    }
+    Ok(record.game())
 }

@@ -5,9 +5,9 @@ use std::io::{self, Read};
 pub(crate) use super::named::{Expected, Named, read_line};
 use super::named::{split_name, starts_with_fen};
 use super::pdn::headings::{self, LineKind};
-use super::pdn::{Cause, Encoding, Reader, Record};
+use super::pdn::{Cause, ChosenRules, Encoding, Options, Reader, Record};
 use super::text::{MAX_LINE, TextLines};
-use crate::rules::Variant;
+use crate::rules::{Rules, Variant};
 
 /// The lines that may stand before the one that shows a file's format.
 const MAX_UNDECIDED: usize = 1000;
@@ -48,9 +48,8 @@ enum State<R> {
 /// The entries of a list in either format, in memory that does not grow with it.
 pub(crate) struct Positions<R> {
     state: State<R>,
-    variant: Variant,
+    options: Options,
     encoding: Option<Encoding>,
-    flying_ballots: bool,
     live: bool,
     title: Option<u64>,
 }
@@ -58,8 +57,8 @@ pub(crate) struct Positions<R> {
 impl<R: Read> Positions<R> {
     /// Games whose tags name another variant keep it.
     pub fn new(input: R, variant: Variant) -> Positions<R> {
-        let state = State::Unread(input);
-        Positions { state, variant, encoding: None, flying_ballots: false, live: false, title: None }
+        let (state, options) = (State::Unread(input), Options { variant, ..Options::default() });
+        Positions { state, options, encoding: None, live: false, title: None }
     }
 
     pub fn encoding(self, encoding: Option<Encoding>) -> Positions<R> {
@@ -68,7 +67,12 @@ impl<R: Read> Positions<R> {
 
     /// See [`Reader::flying_ballots`].
     pub fn flying_ballots(self, flying_ballots: bool) -> Positions<R> {
-        Positions { flying_ballots, ..self }
+        Positions { options: Options { flying_ballots, ..self.options }, ..self }
+    }
+
+    /// Reads every entry under these rules, whatever its tags say.
+    pub fn rules(self, rules: ChosenRules) -> Positions<R> {
+        Positions { options: Options { rules, ..self.options }, ..self }
     }
 
     /// For a writer that waits for each answer: the format is judged from the text that has arrived,
@@ -78,7 +82,7 @@ impl<R: Read> Positions<R> {
     }
 
     pub fn variant(&self) -> Variant {
-        self.variant
+        self.options.variant
     }
 
     /// The last line above the first FEN that was passed over as a title.
@@ -98,7 +102,7 @@ impl<R: Read> Positions<R> {
             bytes += line.len();
             seen.push(line.clone());
             if let Some(text) = content(&line) {
-                clues.take(text, lines.number(), self.variant);
+                clues.take(text, lines.number(), self.options.variant);
                 clues.decided |= self.live && !lines.has_more_at_hand();
             }
         }
@@ -114,10 +118,7 @@ impl<R: Read> Positions<R> {
         Ok(if is_list {
             State::Fens(Box::new(lines))
         } else {
-            State::Games(
-                Box::new(Reader::of_lines(lines, self.variant).flying_ballots(self.flying_ballots)),
-                0,
-            )
+            State::Games(Box::new(Reader::of_lines(lines, self.options)), 0)
         })
     }
 }
@@ -135,7 +136,7 @@ impl<R: Read> Iterator for Positions<R> {
             state => state,
         };
         match &mut self.state {
-            State::Fens(lines) => match next_fen(lines, self.variant) {
+            State::Fens(lines) => match next_fen(lines, self.options) {
                 Ok(entry) => entry,
                 Err(error) => {
                     let line = lines.number();
@@ -162,13 +163,14 @@ fn name_of(record: &Record) -> String {
     record.tag("Opening").or(record.tag("Event")).unwrap_or_default().into()
 }
 
-fn next_fen<R: Read>(lines: &mut TextLines<R>, variant: Variant) -> io::Result<Option<Entry>> {
+fn next_fen<R: Read>(lines: &mut TextLines<R>, options: Options) -> io::Result<Option<Entry>> {
     let mut text = String::new();
     while lines.read(&mut text)? {
         let (Some(text), line) = (content(&text), lines.number()) else { continue };
-        return Ok(Some(match read_line(variant, text) {
+        return Ok(Some(match read_line(options.variant, text) {
             Ok(Named { position, name, expected }) => {
-                Entry { line, game: None, name, record: Ok(Record::new(position)), expected }
+                let record = Record { rules: options.rules.over(Rules::default()), ..Record::new(position) };
+                Entry { line, game: None, name, record: Ok(record), expected }
             }
             Err(cause) => Entry::bad(line, cause),
         }));

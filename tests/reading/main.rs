@@ -5,4 +5,5 @@ mod clean;
 mod commands;
 mod encodings;
 mod leniency;
+mod rules;
 mod run;

@@ -75,16 +75,15 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let game = args.position.game(args.rules.rules())?;
+    let game = args.position.game(args.rules.chosen())?;
     let network = args.network.as_ref().map(|path| Network::load(path, game.variant())).transpose()?;
     let analyst = Analyst { args, tables: args.tables.open(), network: network.map(Arc::new) };
     // Caught before the board shows, so that whoever sees it can rely on Ctrl-C.
     interrupt::catch();
     let mut status = ExitCode::SUCCESS;
     if let Some(path) = &args.batch.batch {
-        let (text, threads) = (args.position.text, args.threads);
-        let batch =
-            Batch { args: &args.batch, usual: &game, text, threads, json: true, set_up_is_task: false };
+        let (position, rules, threads) = (&args.position, args.rules.chosen(), args.threads);
+        let batch = Batch { args: &args.batch, position, rules, threads, json: true, set_up_is_task: false };
         status = batch.run(path, |task| analyst.answer(task))?;
     } else if args.json {
         writeln!(io::stdout(), "{}", analyst.as_json(&game, args.threads)?.0)?;

@@ -17,7 +17,8 @@ use super::common::{Outcome, StyleArg, note, seconds, thread_count};
 use super::endings::{self, TablesArgs};
 use super::position::PositionArgs;
 use crate::notation::diagram;
-use crate::rules::{Game, Rules};
+use crate::notation::pdn::ChosenRules;
+use crate::rules::Game;
 use crate::study::{Finding, Solution, SolveLimits, solve};
 use crate::support::interrupt;
 use crate::tables::Tables;
@@ -100,11 +101,12 @@ impl Args {
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let game = args.position.game(Rules { last_piece_loses: args.last_piece_loses, ..Rules::default() })?;
+    let rules = ChosenRules { draws: None, last_piece_loses: args.last_piece_loses };
+    let game = args.position.game(rules)?;
     let tables = args.tables.open();
     let status = if let Some(path) = &args.batch.batch {
-        let (text, threads, json) = (args.position.text, Some(args.threads), args.format() == Format::Json);
-        let batch = Batch { args: &args.batch, usual: &game, text, threads, json, set_up_is_task: true };
+        let (position, threads, json) = (&args.position, Some(args.threads), args.format() == Format::Json);
+        let batch = Batch { args: &args.batch, position, rules, threads, json, set_up_is_task: true };
         batch.run(path, |task| answer(args, task, tables.as_ref()))?
     } else {
         solve_one(args, &game, tables.as_ref())?;

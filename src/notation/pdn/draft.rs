@@ -6,8 +6,7 @@ use super::error::Fault;
 use super::header::{self, Tag};
 use super::lexer::{Lexer, Token};
 use super::movetext::Movetext;
-use super::{Cause, GameResult, Record, words};
-use crate::rules::Variant;
+use super::{Cause, GameResult, Options, Record, words};
 
 /// The text of one game, in bytes.
 const MAX_GAME: u64 = 16 << 20;
@@ -15,8 +14,7 @@ const MAX_TAGS: usize = 256;
 
 /// A game being read. After a fault it follows the tokens only to find the game's end.
 pub(super) struct Draft {
-    default: Variant,
-    flying_ballots: bool,
+    options: Options,
     pub first_line: u64,
     pub assumed_variant: bool,
     first_byte: u64,
@@ -35,10 +33,9 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub fn new(default: Variant, flying_ballots: bool, first_byte: u64) -> Draft {
+    pub fn new(options: Options, first_byte: u64) -> Draft {
         Draft {
-            default,
-            flying_ballots,
+            options,
             first_line: 1,
             assumed_variant: false,
             first_byte,
@@ -127,7 +124,7 @@ impl Draft {
             self.apply(|_| Ok(()));
         }
         let may_be_result = word.starts_with(['0', '1', '2', '3', '4', '*', '½', 'О', 'O']);
-        let variant = self.moves.as_ref().map_or(self.default, Movetext::variant);
+        let variant = self.moves.as_ref().map_or(self.options.variant, Movetext::variant);
         match may_be_result.then(|| words::result(word.trim_end_matches('.'), variant)).flatten() {
             None => {
                 self.words += usize::from(self.depth == 0 && word.starts_with(char::is_alphanumeric));
@@ -155,10 +152,10 @@ impl Draft {
     /// Takes a step in the moves, after closing the tags if this is the first.
     fn apply(&mut self, step: impl FnOnce(&mut Movetext) -> Result<(), Cause>) {
         if !std::mem::replace(&mut self.in_moves, true) && self.fault.is_none() {
-            match header::read(std::mem::take(&mut self.tags), self.default) {
+            match header::read(std::mem::take(&mut self.tags), self.options) {
                 Ok((record, assumed)) => {
                     self.assumed_variant = assumed;
-                    let moves = self.moves.insert(Movetext::new(record, self.flying_ballots));
+                    let moves = self.moves.insert(Movetext::new(record, self.options.flying_ballots));
                     self.comments.drain(..).for_each(|text| moves.comment(text));
                 }
                 Err(fault) => self.fault = Some(fault),

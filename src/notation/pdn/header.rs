@@ -1,7 +1,7 @@
 //! The tags that say which game is played, from where and under which rules.
 
 use super::error::Fault;
-use super::{Cause, Record, headings, words};
+use super::{Cause, Options, Record, headings, words};
 use crate::notation::quoted;
 use crate::rules::{DrawRules, Position, Rules, Variant};
 
@@ -32,8 +32,8 @@ pub(super) struct Tag {
     pub line: u64,
 }
 
-/// A record without moves, and whether its variant is `default` because the tags name none.
-pub(super) fn read(mut tags: Vec<Tag>, default: Variant) -> Result<(Record, bool), Fault> {
+/// A record without moves, and whether its variant is that of `options` because the tags name none.
+pub(super) fn read(mut tags: Vec<Tag>, options: Options) -> Result<(Record, bool), Fault> {
     // Older programs put the position itself in the SetUp tag.
     let is_position =
         |tag: &&mut Tag| tag.name.eq_ignore_ascii_case("SetUp") && headings::holds_position(&tag.value);
@@ -41,14 +41,15 @@ pub(super) fn read(mut tags: Vec<Tag>, default: Variant) -> Result<(Record, bool
     let by_number = field(&tags, "GameType", |text| game_type(text).map_err(Cause::Unsupported))?;
     let by_name =
         field(&tags, "Variant", |name| variant_name(name, by_number).map_err(Cause::Unsupported))?.flatten();
-    let variant = by_name.or(by_number).unwrap_or(default);
+    let variant = by_name.or(by_number).unwrap_or(options.variant);
     let start = field(&tags, "FEN", |fen| Ok(Position::from_fen(variant, fen)?))?;
+    let site = tags.iter().find(|tag| tag.name.eq_ignore_ascii_case("Site")).map(|tag| tag.value.as_str());
     let rules = Rules {
-        draws: field(&tags, "DrawRules", draw_rules)?.unwrap_or_default(),
+        draws: field(&tags, "DrawRules", draw_rules)?.unwrap_or_else(|| draw_rules_at(site)),
         last_piece_loses: field(&tags, "LastPieceLoses", switch)?.unwrap_or_default(),
     };
     let start = start.unwrap_or_else(|| Position::start(variant));
-    let mut record = Record { rules, ..Record::new(start) };
+    let mut record = Record { rules: options.rules.over(rules), ..Record::new(start) };
     for Tag { name, value, .. } in tags {
         if name.eq_ignore_ascii_case("Result") {
             match words::result(&value, variant) {
@@ -71,7 +72,7 @@ pub(super) fn written(record: &Record) -> Vec<(&'static str, String)> {
         Some(number) => ("GameType", number.to_string()),
         None => ("Variant", variant.to_string()),
     });
-    if record.rules.draws != DrawRules::default() {
+    if record.rules.draws != DrawRules::default() || record.rules.draws != draw_rules_at(record.tag("Site")) {
         tags.push(("DrawRules", record.rules.draws.name().into()));
     }
     if record.rules.last_piece_loses {
@@ -131,6 +132,12 @@ fn draw_rules(name: &str) -> Result<DrawRules, Cause> {
     let known = DrawRules::ALL.into_iter().find(|rules| rules.name().eq_ignore_ascii_case(name));
     let names = DrawRules::ALL.map(DrawRules::name).join(", ");
     known.ok_or_else(|| Cause::Unsupported(format!("DrawRules must be one of {names}, not {}", quoted(name))))
+}
+
+/// The draw rules of a game that has no tag for them.
+fn draw_rules_at(site: Option<&str>) -> DrawRules {
+    let is_lidraughts = site.is_some_and(|site| site.to_ascii_lowercase().contains("lidraughts"));
+    if is_lidraughts { DrawRules::Lidraughts } else { DrawRules::default() }
 }
 
 fn switch(text: &str) -> Result<bool, Cause> {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use super::draft::Draft;
 use super::error::Fault;
 use super::lexer::{Lexer, Token};
-use super::{Cause, Encoding, PdnError, Record};
+use super::{Cause, Encoding, Options, PdnError, Record};
 use crate::notation::text::TextLines;
 use crate::rules::Variant;
 
@@ -29,9 +29,8 @@ pub struct Reader<R> {
     lexer: Option<Lexer<R>>,
     /// The token that showed that the last game was over.
     held: Option<Token>,
-    default: Variant,
+    options: Options,
     encoding: Option<Encoding>,
-    flying_ballots: bool,
     games: u64,
     first_line: u64,
     assumed_variant: bool,
@@ -40,21 +39,20 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// Games whose tags name no variant are read as `default`.
     pub fn new(input: R, default: Variant) -> Reader<R> {
-        Reader::starting(Some(input), None, default)
+        Reader::starting(Some(input), None, Options { variant: default, ..Options::default() })
     }
 
-    pub(in crate::notation) fn of_lines(lines: TextLines<R>, default: Variant) -> Reader<R> {
-        Reader::starting(None, Some(Lexer::new(lines)), default)
+    pub(in crate::notation) fn of_lines(lines: TextLines<R>, options: Options) -> Reader<R> {
+        Reader::starting(None, Some(Lexer::new(lines)), options)
     }
 
-    fn starting(unread: Option<R>, lexer: Option<Lexer<R>>, default: Variant) -> Reader<R> {
+    fn starting(unread: Option<R>, lexer: Option<Lexer<R>>, options: Options) -> Reader<R> {
         Reader {
             unread,
             lexer,
             held: None,
-            default,
+            options,
             encoding: None,
-            flying_ballots: false,
             games: 0,
             first_line: 0,
             assumed_variant: false,
@@ -71,7 +69,14 @@ impl<R: Read> Reader<R> {
     /// federations' tables of openings. The game then starts from the position after it.
     #[must_use]
     pub fn flying_ballots(self, flying_ballots: bool) -> Reader<R> {
-        Reader { flying_ballots, ..self }
+        Reader { options: Options { flying_ballots, ..self.options }, ..self }
+    }
+
+    /// Reads every game under these rules, whatever its tags say. They cannot be changed afterwards,
+    /// because in Vigman they decide which moves are legal.
+    #[cfg(feature = "cli")]
+    pub(crate) fn rules(self, rules: super::ChosenRules) -> Reader<R> {
+        Reader { options: Options { rules, ..self.options }, ..self }
     }
 
     /// The line on which the last game began, from 1.
@@ -89,7 +94,7 @@ impl<R: Read> Reader<R> {
             self.lexer = Some(Lexer::new(TextLines::new(input, self.encoding)?));
         }
         let Some(lexer) = &mut self.lexer else { return Ok(None) };
-        let mut draft = Draft::new(self.default, self.flying_ballots, lexer.bytes_read);
+        let mut draft = Draft::new(self.options, lexer.bytes_read);
         loop {
             let token = self.held.take().map_or_else(|| lexer.next(), Ok)?;
             if draft.ends_before(&token, lexer) {
