@@ -65,7 +65,9 @@ impl Growth {
         let mut book = self.resume(path)?;
         let mut frontier = Frontier::default();
         frontier.push(0, Position::start(self.variant));
-        let mut saved = Instant::now();
+        let (mut saved, known) = (Instant::now(), book.len());
+        let save =
+            |book: &Book| if book.len() > known { write_atomically(path, &book.to_bytes()?) } else { Ok(()) };
         while !stop.load(Relaxed) {
             let room = ROUND.min(self.positions.saturating_sub(frontier.taken.len()));
             let round: Vec<_> = std::iter::from_fn(|| frontier.pop()).take(room).collect();
@@ -85,17 +87,17 @@ impl Growth {
             }
             bar.inc(round.len() as u64);
             if saved.elapsed() > SAVE_INTERVAL {
-                write_atomically(path, &book.to_bytes()?)?;
+                save(&book)?;
                 saved = Instant::now();
             }
         }
-        write_atomically(path, &book.to_bytes()?)?;
+        save(&book)?;
         Ok(book)
     }
 
     fn resume(&self, path: &Path) -> Result<Book> {
         let settings = format!("search of {} nodes, margin {}", self.nodes, self.margin);
-        if !path.exists() {
+        if !path.metadata().is_ok_and(|found| found.len() > 0) {
             return Ok(Book::new(self.variant, settings));
         }
         let book = Book::load(path)?;

@@ -167,12 +167,22 @@ impl<'a> Results<'a> {
         let page = |(out, sections): &(Output, String)| {
             out.write(report::page(self.args.language, &self.players, sections).as_bytes())
         };
-        let report = self.report.as_ref().map_or(Ok(()), page);
-        if let Some((out, text)) = &self.exercises {
-            out.write(text.as_bytes())?;
+        let report = self.report.as_ref().filter(|_| self.reviewed > 0).map_or(Ok(()), page);
+        let exercises = self.exercises.as_ref().map_or(Ok(()), |(out, text)| {
             note(format_args!("exercises found: {}", self.shots));
+            out.write(text.as_bytes())
+        });
+        if self.reviewed == 0 && (self.report.is_some() || self.exercises.is_some()) {
+            note("no game was reviewed, so no file is written");
         }
-        report?;
+        if let (Err(error), Err(_)) = (&report, &exercises) {
+            note(format_args!("error: {error:#}"));
+        }
+        let printed = self.print_summary();
+        exercises.and(report).and(printed)
+    }
+
+    fn print_summary(self) -> Result<()> {
         self.printing?;
         if self.args.json {
             let opening = if self.reviewed == 0 { "{\"games\":[" } else { "" };

@@ -256,7 +256,7 @@ fn fit(args: Fit) -> Outcome {
         lambda,
         seed: shared.seed,
     };
-    let output = claim_network(&out)?;
+    let output = Output::claim(&out, Kind::NETWORK, plan.start.as_deref().as_slice())?;
     let bar = progress::bar(0, "positions");
     let on_epoch = |epoch: &fit::Epoch| {
         let fit::Epoch { number, positions, training_error, validation_error } = epoch;
@@ -269,16 +269,10 @@ fn fit(args: Fit) -> Outcome {
 }
 
 fn calibrate(args: &Calibrate) -> Outcome {
-    let output = claim_network(&args.out)?;
+    let output = Output::claim(&args.out, Kind::NETWORK, &[&args.network])?;
     let mut network = Network::load(&args.network, args.game.variant)?;
     network.calibration = calibrate::by_games(&network, &args.data)?;
     save(&network, &output, &args.out)
-}
-
-/// Only a network is ever replaced. It may be the one that the run started from, which is how a
-/// network is brought up to date in place.
-fn claim_network(out: &Path) -> anyhow::Result<Output> {
-    Output::claim(out, Kind::NETWORK, &[])
 }
 
 fn save(network: &Network, output: &Output, out: &Path) -> Outcome {

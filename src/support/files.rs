@@ -1,5 +1,6 @@
-//! The one rule for output files: they are whole or absent, they go through symbolic links, and
-//! they never replace an input or a file of another kind.
+//! The one rule for output files: a command replaces only what it can make again from the same
+//! inputs, and a run that made nothing writes nothing. Files are whole or absent, and are written
+//! through symbolic links.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -10,9 +11,11 @@ use same_file::Handle;
 
 /// Links in a row; Linux gives up at the same number.
 const MAX_LINKS: usize = 40;
+/// Starts the last line of a web page, which goes on with a checksum of the page and its inputs' names.
+const STAMP: &str = "<!-- shashki ";
 
 /// A kind of file, known by how it starts.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Kind {
     /// What to call such a file in an error.
     pub name: &'static str,
@@ -46,6 +49,8 @@ impl Kind {
 pub(crate) struct Output {
     path: PathBuf,
     kind: Kind,
+    /// A checksum of the full names of a web page's inputs, unless one is a pipe.
+    source: Option<crc32fast::Hasher>,
 }
 
 impl Output {
@@ -55,8 +60,12 @@ impl Output {
         let check = || -> Result<()> {
             ensure!(!path.is_dir(), "it is a folder");
             ensure!(!inputs.iter().any(|input| is_same(path, input)), "it is an input of this command");
-            check_kind(path, kind)?;
             if path.is_file() {
+                ensure!(
+                    kind.covers(path)?,
+                    "it exists and is not a {}; choose another name, or delete it first",
+                    kind.name
+                );
                 File::options().write(true).open(path).map_err(explained)?;
             }
             if !is_device(path) {
@@ -65,27 +74,77 @@ impl Output {
             Ok(())
         };
         check().with_context(|| cannot_write(path))?;
-        Ok(Output { path: path.into(), kind })
+        Ok(Output { path: path.into(), kind, source: names_checksum(inputs).filter(|_| kind == Kind::HTML) })
     }
 
-    /// Checks the kind again, since another file may have taken the name during the work.
+    /// Writes `bytes`, if there are any. Whether the file that is there can be made again is known
+    /// only now, when the work is done. If it cannot, both are kept, and the error says where.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        check_kind(&self.path, self.kind).with_context(|| cannot_write(&self.path))?;
-        write_atomically(&self.path, bytes)
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        let mut path = self.path.clone();
+        for number in 2.. {
+            if self.loses_nothing(&path, bytes).with_context(|| cannot_write(&path))? {
+                break;
+            }
+            path = numbered(&self.path, number);
+        }
+        write_atomically(&path, &[bytes, self.stamp(bytes).as_bytes()].concat())?;
+        ensure!(
+            path == self.path,
+            "{} holds other work than this run's, so it is left as it was; the new {} is {}",
+            self.path.display(),
+            self.kind.name,
+            path.display()
+        );
+        Ok(())
     }
+
+    /// A web page only shows its inputs, so one that nobody has edited follows them as they change.
+    /// Any other file can be made again only if this run has just done so.
+    fn loses_nothing(&self, path: &Path, new: &[u8]) -> io::Result<bool> {
+        if !path.is_file() {
+            return Ok(!path.is_dir());
+        } else if !self.kind.covers(path)? {
+            return Ok(false);
+        }
+        let old = fs::read(path)?;
+        let last_line = old.split_inclusive(|&byte| byte == b'\n').next_back().unwrap_or_default();
+        let is_stamp = last_line.starts_with(STAMP.as_bytes()) && last_line.ends_with(b" -->\n");
+        let stamp = if is_stamp { last_line } else { &[] };
+        let body = &old[..old.len() - stamp.len()];
+        Ok(old.is_empty() || body == new || is_stamp && stamp == self.stamp(body).as_bytes())
+    }
+
+    fn stamp(&self, page: &[u8]) -> String {
+        let Some(mut checksum) = self.source.clone() else { return String::new() };
+        checksum.update(page);
+        format!("{STAMP}{:08x} -->\n", checksum.finalize())
+    }
+}
+
+fn names_checksum(inputs: &[&Path]) -> Option<crc32fast::Hasher> {
+    let mut checksum = crc32fast::Hasher::new();
+    for input in inputs {
+        let name = input.canonicalize().ok().filter(|name| *input != Path::new("-") && name.is_file())?;
+        checksum.update(name.as_os_str().as_encoded_bytes());
+    }
+    Some(checksum)
+}
+
+/// `shots.2.pdn` for `shots.pdn`.
+fn numbered(path: &Path, number: u64) -> PathBuf {
+    let mut ending = std::ffi::OsString::from(number.to_string());
+    if let Some(extension) = path.extension() {
+        ending.push(".");
+        ending.push(extension);
+    }
+    path.with_extension(ending)
 }
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
-}
-
-fn check_kind(path: &Path, kind: Kind) -> Result<()> {
-    ensure!(
-        !path.is_file() || kind.covers(path)?,
-        "it exists and is not a {}; choose another name, or delete it first",
-        kind.name
-    );
-    Ok(())
 }
 
 /// The folder that holds `path`.
@@ -166,27 +225,67 @@ pub(crate) fn is_standard_output(path: &Path) -> bool {
 mod tests {
     use super::*;
 
-    const PAGE: &[u8] = b"<!DOCTYPE html>new";
+    const PAGE: &[u8] = b"<!DOCTYPE html>new\n";
 
     fn refusal(path: &Path, inputs: &[&Path]) -> String {
         format!("{:#}", Output::claim(path, Kind::HTML, inputs).err().unwrap())
     }
 
     #[test]
-    fn only_a_file_of_the_same_kind_is_replaced() {
+    fn a_file_of_another_kind_is_refused_at_once_or_kept_if_it_comes_later() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("out");
-        for old in ["", "\u{feff}\n<HTML>old"] {
-            fs::write(&path, old).unwrap();
-            Output::claim(&path, Kind::HTML, &[]).unwrap().write(PAGE).unwrap();
-            assert_eq!(fs::read(&path).unwrap(), PAGE);
-        }
         let claimed = Output::claim(&path, Kind::HTML, &[]).unwrap();
         fs::write(&path, "1. c3-d4 *").unwrap();
         assert!(refusal(&path, &[]).contains("is not a web page"));
         assert!(claimed.write(PAGE).is_err());
         assert_eq!(fs::read(&path).unwrap(), b"1. c3-d4 *");
+        assert!(fs::read(folder.path().join("out.2")).unwrap().starts_with(PAGE));
         assert!(refusal(folder.path(), &[]).contains("folder"));
+    }
+
+    #[test]
+    fn only_what_the_run_has_made_again_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let named = |name| folder.path().join(name);
+        let write =
+            |text: &str| Output::claim(&named("a.book"), Kind::BOOK, &[]).unwrap().write(text.as_bytes());
+        write("").unwrap();
+        assert!(!named("a.book").exists());
+        fs::write(named("a.book"), "").unwrap();
+        for text in ["SHASHBOK 1", "SHASHBOK 1", ""] {
+            write(text).unwrap();
+        }
+        for (text, name) in
+            [("SHASHBOK 12", "a.2.book"), ("SHASHBOK", "a.3.book"), ("SHASHBOK 12", "a.2.book")]
+        {
+            assert!(write(text).unwrap_err().to_string().ends_with(name));
+            assert_eq!(fs::read_to_string(named(name)).unwrap(), text);
+        }
+        assert_eq!(fs::read(named("a.book")).unwrap(), b"SHASHBOK 1");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+    }
+
+    #[test]
+    fn a_page_follows_its_own_input_until_it_is_edited() {
+        let folder = tempfile::tempdir().unwrap();
+        let [page, own, other] = ["page", "own", "other"].map(|name| folder.path().join(name));
+        [&own, &other].iter().for_each(|input| fs::write(input, "games").unwrap());
+        let write = |input: &Path, text: &str| {
+            Output::claim(&page, Kind::HTML, &[input]).unwrap().write(format!("<html>{text}\n").as_bytes())
+        };
+        write(&own, "first").unwrap();
+        write(&own, "second").unwrap();
+        assert!(write(&other, "third").is_err() && write(Path::new("-"), "third").is_err());
+        let unedited = fs::read_to_string(&page).unwrap();
+        assert!(unedited.starts_with("<html>second"));
+        let edits =
+            [unedited.replace("second", "mine"), unedited.clone() + "mine", "\u{feff}\n<HTML>".into()];
+        for edited in edits {
+            fs::write(&page, &edited).unwrap();
+            assert!(write(&own, "second").is_err());
+            assert_eq!(fs::read_to_string(&page).unwrap(), edited);
+        }
     }
 
     #[test]
@@ -208,11 +307,11 @@ mod tests {
         let [link, target, circle] = ["link", "target", "circle"].map(|name| folder.path().join(name));
         symlink("target", &link).unwrap();
         let output = Output::claim(&link, Kind::HTML, &[]).unwrap();
-        output.write(b"<html>").unwrap();
+        output.write(b"<html>\n").unwrap();
         fs::set_permissions(&target, PermissionsExt::from_mode(0o600)).unwrap();
         output.write(PAGE).unwrap();
         assert!(link.is_symlink());
-        assert_eq!(fs::read(&target).unwrap(), PAGE);
+        assert!(fs::read(&target).unwrap().starts_with(PAGE));
         assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o600);
         symlink("circle", &circle).unwrap();
         assert!(refusal(&circle, &[]).contains("circle"));

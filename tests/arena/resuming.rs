@@ -96,7 +96,7 @@ fn other_files_are_left_as_they_are() {
     ] {
         hall.assert_refused(&format!("{MATCH} {flags}"), 1, cause);
     }
-    hall.assert_refused("merge games --pdn mine", 1, "mine exists");
+    hall.assert_refused("merge games --pdn mine", 1, "it exists and is not a PDN file");
     assert_eq!(contents(), before);
 }
 

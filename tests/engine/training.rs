@@ -59,6 +59,7 @@ fn tables_add_endings_and_calibrating_keeps_the_weights() {
     let [first, second] = ["first", "second"].map(|name| folder.path().join(name).display().to_string());
     play(folder.path(), &["--games", "300"]);
     let positions = |more: &[&str]| -> u32 {
+        std::fs::write(&first, "").unwrap();
         let log =
             run(&[&["train", "fit", games, "--out", &first, "--epochs", "1"], more].concat(), "").errors;
         last_value(&log, "1:").parse().unwrap()

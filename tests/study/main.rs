@@ -4,6 +4,7 @@
 mod analysis;
 mod checker;
 mod collections;
+mod keeping;
 mod lessons;
 mod proofs;
 mod reviews;

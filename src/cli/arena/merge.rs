@@ -16,7 +16,7 @@ pub(in crate::cli) struct MergeArgs {
     /// The shards' state files, or the PDN files that they lie beside
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Write all the games, in order, to this new file
+    /// Write all the games, in order, to this file
     #[arg(long, value_name = "FILE")]
     pdn: Option<PathBuf>,
     #[command(flatten)]
@@ -34,8 +34,6 @@ pub(in crate::cli) fn run_merge(args: MergeArgs) -> Outcome {
         note(format_args!("warning: {missing} games are missing before the last; is a shard unfinished?"));
     }
     if let Some(path) = &args.pdn {
-        let taken = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
-        ensure!(!taken, "{} exists; move it away or name another file", path.display());
         let inputs: Vec<_> = args.files.iter().map(PathBuf::as_path).collect();
         let text: Result<String> =
             games.iter().map(|game| game.pdn_in(args.report.style.pdn_style)).collect();
