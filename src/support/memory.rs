@@ -1,5 +1,22 @@
 //! Large blocks of bytes: mapped by the system with the feature `mmap`, and else on the heap.
 
+/// The bytes that long work may take: most of what the machine has free, within the limits of this
+/// process's control group and of those above it, as Slurm, systemd and containers set them.
+#[cfg(feature = "cli")]
+pub(crate) fn budget() -> anyhow::Result<u64> {
+    use anyhow::Context;
+    use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+    let mut system = System::new().context("cannot tell how much memory is free")?;
+    let own = Pid::from_u32(std::process::id());
+    system.refresh_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, ProcessRefreshKind::nothing());
+    let limits = system.process(own).and_then(sysinfo::Process::cgroup_limits);
+    // The group's `free_memory` counts cached files as used, though the system drops them on demand.
+    let allowed = limits.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    Ok(system.available_memory().min(allowed) / 10 * 9)
+}
+
 #[cfg(feature = "mmap")]
 mod imp {
     use std::fs::File;

@@ -11,7 +11,7 @@ use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 use super::{variants_with_tables, with_tables};
 use crate::cli::common::{Outcome, VariantArg, note, thread_count, thread_pool};
 use crate::rules::Variant;
-use crate::support::progress;
+use crate::support::{memory, progress};
 use crate::tables::{Build, Job, MAX_PIECES, Needs, Sample, Tally};
 
 /// Positions that one core solves in a second, for the first estimate of a build.
@@ -28,13 +28,8 @@ struct Means {
 }
 
 impl Means {
-    fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(|| {
-            let mut system = sysinfo::System::new();
-            system.refresh_memory();
-            let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-            system.available_memory().min(allowed) / 10 * 9
-        })
+    fn memory(&self) -> Result<u64> {
+        self.memory.map_or_else(memory::budget, Ok)
     }
 }
 
@@ -98,7 +93,7 @@ pub(super) fn build(args: &BuildArgs) -> Outcome {
         build.keep_only(name)?;
     }
     thread_pool(args.means.threads)?.install(|| {
-        let (needs, memory) = (build.needs()?, args.means.memory());
+        let (needs, memory) = (build.needs()?, args.means.memory()?);
         announce(needs, memory, &args.dir)?;
         let bar = progress::bar(needs.positions, "positions");
         let tally = build.run(memory, &bar);
@@ -148,7 +143,7 @@ pub(super) fn verify(args: &VerifyArgs) -> Outcome {
     let pool = thread_pool(args.means.threads)?;
     for job in jobs {
         let started = Instant::now();
-        pool.install(|| verify_job(job, sample, args.means.memory()))?;
+        pool.install(|| verify_job(job, sample, args.means.memory()?))?;
         note(format_args!("verified in {:.1} s", started.elapsed().as_secs_f64()));
     }
     Ok(ExitCode::SUCCESS)
