@@ -86,6 +86,7 @@ pub(super) fn run(args: &Args) -> Outcome {
             }
         });
     endings::report_damage(Some(&reviewer.tables));
+    super::filter::note_players(&filter);
     let all_good = results.all_good;
     results.finish().and(status)?;
     Ok(ExitCode::from(if stop.load(Relaxed) { interrupt::EXIT_STATUS } else { u8::from(!all_good) }))

@@ -45,11 +45,11 @@ pub(super) struct Task {
 }
 
 impl Task {
-    /// Whether a move and a result are those expected, if anything is.
+    /// Whether the moves found and a result are those expected, if anything is.
     pub fn is_solved_by(&self, moves: &[Move], result: GameResult) -> Option<bool> {
-        let Expected { moves: wanted, result: wanted_result } = &self.expected;
-        let is_wanted = |mv| wanted.iter().any(|other| self.game.position().same_move(mv, other));
-        let move_fits = wanted.is_empty() || moves.iter().any(is_wanted);
+        let Expected { moves: wanted, avoided, result: wanted_result } = &self.expected;
+        let is_found = |mv| moves.iter().any(|other| self.game.position().same_move(mv, other));
+        let move_fits = (wanted.is_empty() || wanted.iter().any(is_found)) && !avoided.iter().any(is_found);
         (self.expected != Expected::default())
             .then(|| move_fits && wanted_result.is_none_or(|it| it == result))
     }
@@ -60,6 +60,9 @@ impl Task {
         if let Some(solved) = solved {
             let result = self.expected.result.map(|result| result.to_string());
             object["expected"] = json!({ "moves": names(&self.expected.moves), "result": result });
+            if !self.expected.avoided.is_empty() {
+                object["expected"]["avoid"] = names(&self.expected.avoided).into();
+            }
             object["solved"] = solved.into();
         }
         format!("{object}\n")
@@ -116,7 +119,7 @@ impl Batch<'_> {
         };
         let wanted = entries.by_ref().take_while(|_| !stop.load(Relaxed));
         ordered::map(&thread_pool(self.threads)?, &bar, wanted, work, deliver)?;
-        collection::note_title(path, &entries);
+        collection::note_doubts(path, &entries);
         if expected > 0 {
             note(format_args!("solved {solved} of {expected}"));
         } else if done == 0 && !stop.load(Relaxed) {

@@ -109,7 +109,8 @@ fn build(args: &Build) -> Outcome {
 
 fn import(args: &Import) -> Outcome {
     let out = Output::claim(&args.out, Kind::BOOK, &[&args.file])?;
-    let games = Reader::new(open_input(&args.file)?, args.variant.unwrap_or_default());
+    let games = Reader::new(open_input(&args.file)?, args.variant.unwrap_or_default())
+        .on_detection(super::collection::note_encoding(&args.file));
     let (mut variant, mut collector, mut all_good) = (args.variant, None, true);
     for (index, game) in games.encoding(args.text.encoding).enumerate() {
         let fault = match game.map(|record| (*variant.get_or_insert(record.start.variant()), record)) {
@@ -124,7 +125,7 @@ fn import(args: &Import) -> Outcome {
             Ok((variant, record)) => {
                 format!("game {} is {}, not {variant}; see --variant", index + 1, record.start.variant())
             }
-            Err(error) => error.to_string(),
+            Err(error) => format!("{error}{}", error.cause.advice()),
         };
         note(format_args!("error: {}: {fault}", args.file.display()));
         all_good = false;

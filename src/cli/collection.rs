@@ -2,14 +2,15 @@
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::common::{BallotsArg, EncodingArg, note};
 use super::pdn::open_input;
 use crate::notation::list::Positions;
-use crate::notation::pdn::{PdnError, Reader};
-use crate::rules::Variant;
+use crate::notation::pdn::{Encoding, PdnError, Reader, play_line};
+use crate::rules::{Game, Variant};
 
 #[derive(clap::Args)]
 pub(super) struct ReadingArgs {
@@ -21,13 +22,19 @@ pub(super) struct ReadingArgs {
 
 impl ReadingArgs {
     pub fn games(&self, path: &Path, variant: Variant) -> Result<Reader<Box<dyn Read>>> {
-        let reader = Reader::new(open_input(path)?, variant);
+        let reader = Reader::new(open_input(path)?, variant).on_detection(note_encoding(path));
         Ok(reader.encoding(self.text.encoding).flying_ballots(self.ballots.flying_ballots))
     }
 
     pub fn entries(&self, path: &Path, variant: Variant) -> Result<Positions<Box<dyn Read>>> {
-        let entries = Positions::new(open_input(path)?, variant);
+        let entries = Positions::new(open_input(path)?, variant).on_detection(note_encoding(path));
         Ok(entries.encoding(self.text.encoding).flying_ballots(self.ballots.flying_ballots))
+    }
+
+    /// Plays the words of `--moves`.
+    pub fn play(&self, game: &mut Game, moves: &[String]) -> Result<()> {
+        let played = play_line(game, &moves.join(" "), self.ballots.flying_ballots);
+        played.map_err(|error| anyhow!("{error}{}", error.cause.advice()))
     }
 }
 
@@ -36,9 +43,19 @@ pub(super) fn complaint(path: &Path, error: &PdnError) -> String {
     format!("error: {}: {error}{}", path.display(), error.cause.advice())
 }
 
-/// A first entry that is badly mistyped looks like a title, so passing over one is worth a word.
-pub(super) fn note_title(path: &Path, entries: &Positions<impl Read>) {
-    if let Some(line) = entries.title() {
-        note(format_args!("{}: line {line} was taken for a title", path.display()));
+/// Names the encoding that a file is read in, once, though counting its games opens it again.
+pub(super) fn note_encoding(path: &Path) -> impl Fn(Encoding) + use<> {
+    static LAST: Mutex<String> = Mutex::new(String::new());
+    let path = path.display().to_string();
+    move |encoding| {
+        if std::mem::replace(&mut *LAST.lock().unwrap_or_else(PoisonError::into_inner), path.clone()) != path
+        {
+            note(format_args!("{path}: read as {encoding}; if letters come out wrong, use --encoding"));
+        }
     }
+}
+
+/// A mistyped first entry looks like a title, and an expectation without its keyword like a name.
+pub(super) fn note_doubts(path: &Path, entries: &Positions<impl Read>) {
+    entries.doubts().iter().for_each(|doubt| note(format_args!("{}: {doubt}", path.display())));
 }

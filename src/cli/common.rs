@@ -55,7 +55,7 @@ pub(super) struct VariantArg {
 
 #[derive(clap::Args, Clone, Copy)]
 pub(super) struct EncodingArg {
-    /// The encoding of text files, such as koi8-r [default: tell UTF-8, UTF-16, windows-1251 and windows-1252 apart]
+    /// The encoding of text files, such as koi8-r [default: detected]
     #[arg(long, value_name = "LABEL")]
     pub encoding: Option<Encoding>,
 }

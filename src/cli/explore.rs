@@ -7,11 +7,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::common::{Outcome, note};
-use super::filter::FilterArgs;
+use super::filter::{FilterArgs, note_players};
 use super::{collection, columns};
 use crate::notation::diagram;
 use crate::notation::list::read_line;
-use crate::notation::pdn::play_moves;
 use crate::rules::{Game, Rules, Variant};
 use crate::study::{Explorer, Sighting, Tally};
 
@@ -44,7 +43,7 @@ pub(super) struct Args {
 impl Args {
     fn explorer(&self, variant: Variant) -> Result<Explorer> {
         let mut game = Game::new(read_line(variant, &self.fen).context("--fen")?.position, Rules::default());
-        play_moves(&mut game, &self.moves.join(" "))?;
+        self.reading.play(&mut game, &self.moves)?;
         Ok(Explorer::new(*game.position(), self.games))
     }
 }
@@ -53,7 +52,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     let usual = args.variant.unwrap_or_default();
     let filter = args.filter.filter(usual)?;
     let mut found = args.variant.map(|variant| args.explorer(variant)).transpose()?;
-    let (mut all_good, mut foreign) = (true, 0u64);
+    let (mut all_good, mut foreign, mut left_out) = (true, 0u64, 0u64);
     for (file, path) in args.files.iter().enumerate() {
         for (number, game) in (1..).zip(args.reading.games(path, usual)?) {
             let Ok(record) = game.inspect_err(|error| note(collection::complaint(path, error))) else {
@@ -64,14 +63,17 @@ pub(super) fn run(args: &Args) -> Outcome {
                 Some(explorer) => explorer,
                 None => found.insert(args.explorer(record.start.variant())?),
             };
-            if record.start.variant() != explorer.position.variant() {
+            if !filter.accepts(&record) {
+                left_out += 1;
+            } else if record.start.variant() != explorer.position.variant() {
                 foreign += 1;
-            } else if filter.accepts(&record) {
+            } else {
                 explorer.add(file, number, &record);
             }
         }
     }
     let explorer = found.map_or_else(|| args.explorer(usual), Ok)?;
+    note_players(&filter);
     if foreign > 0 {
         let variant = explorer.position.variant();
         note(format_args!(
@@ -84,17 +86,21 @@ pub(super) fn run(args: &Args) -> Outcome {
         object["files"] = args.files.iter().map(|path| path.display().to_string()).collect();
         writeln!(out, "{object}")?;
     } else {
-        write_text(&mut out, &explorer, &args.files)?;
+        write_text(&mut out, &explorer, &args.files, left_out)?;
     }
     out.flush()?;
     Ok(ExitCode::from(u8::from(!all_good)))
 }
 
-fn write_text(out: &mut impl Write, explorer: &Explorer, files: &[PathBuf]) -> io::Result<()> {
+fn write_text(out: &mut impl Write, explorer: &Explorer, files: &[PathBuf], left_out: u64) -> io::Result<()> {
     let position = &explorer.position;
     writeln!(out, "{}\nFen: {position}\n", diagram(position))?;
     if explorer.total.games == 0 {
-        return writeln!(out, "No game reaches this position.");
+        return match (explorer.shown, left_out) {
+            (_, 0) => writeln!(out, "No game reaches this position."),
+            (0, _) => writeln!(out, "None of the {left_out} games is of the kind asked for."),
+            (shown, _) => writeln!(out, "None of the {shown} games asked for reaches this position."),
+        };
     }
     let row = |name: String, tally: Tally| {
         let score = tally.score(position.side()).map(|share| format!("{:.0}%", 100.0 * share));

@@ -4,15 +4,16 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
 
-use super::common::Usage;
+use super::common::{Usage, note};
 use crate::notation::list::read_line;
 use crate::notation::pdn::GameResult;
+use crate::notation::quoted;
 use crate::rules::{Color, Variant};
-use crate::study::{Filter, WantedResult};
+use crate::study::{Filter, MAX_NAMESAKES, WantedResult};
 
 #[derive(clap::Args)]
 pub(super) struct FilterArgs {
-    /// Only the games of a player whose name holds this text, in any letter case
+    /// Only the games of a player whose name holds this text, or these words in any order; case and accents aside
     #[arg(long, value_name = "TEXT")]
     player: Option<String>,
     /// Only where that player had this colour: white or black
@@ -46,7 +47,22 @@ impl FilterArgs {
             }
         }
         let (player, years) = (self.player.clone(), self.year.clone());
-        Ok(Filter { player, colour: self.colour, result: self.result, years, positions })
+        Ok(Filter { player, colour: self.colour, result: self.result, years, positions, ..Filter::default() })
+    }
+}
+
+/// Once the games have been read, says if `--player` fitted no one, or several people.
+pub(super) fn note_players(filter: &Filter) {
+    let (Some(text), matched) = (filter.player.as_deref().map(quoted), filter.matched()) else { return };
+    let names: Vec<_> = matched.names.values().map(|name| quoted(name)).collect();
+    if !matched.anyone {
+        note(format_args!("no player's name matches --player {text}"));
+    } else if names.len() > 1 {
+        let more = if names.len() == MAX_NAMESAKES { ", …" } else { "" };
+        note(format_args!(
+            "--player {text} matches several names, whose games are taken together: {}{more}",
+            names.join(", ")
+        ));
     }
 }
 

@@ -9,7 +9,7 @@ use anyhow::Context;
 
 use super::collection::{ReadingArgs, complaint};
 use super::common::{Outcome, RulesArgs, StyleArg, VariantArg, note};
-use super::filter::FilterArgs;
+use super::filter::{FilterArgs, note_players};
 use crate::support::files;
 
 #[derive(clap::Args)]
@@ -62,6 +62,7 @@ pub(super) fn run(args: Args) -> Outcome {
         }
         *if game.is_ok() { &mut good } else { &mut bad } += 1;
     }
+    note_players(&filter);
     if args.check {
         writeln!(out, "{good} good, {bad} bad")?;
     } else if good == 0 && left_out > 0 {

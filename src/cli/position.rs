@@ -3,11 +3,11 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::collection::ReadingArgs;
 use crate::notation::list::{self, Positions};
-use crate::notation::pdn::{self, ChosenRules};
+use crate::notation::pdn::ChosenRules;
 use crate::rules::{Game, Rules, Variant};
 
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ impl PositionArgs {
             }
             None => Game::new(list::read_line(variant, &self.fen)?.position, rules.over(Rules::default())),
         };
-        pdn::play_moves(&mut game, &self.moves.join(" "))?;
+        self.reading.play(&mut game, &self.moves)?;
         Ok(game)
     }
 
@@ -64,7 +64,7 @@ impl PositionArgs {
         let Some(record) = self.reading.games(path, variant)?.rules(rules).nth(self.game as usize - 1) else {
             bail!("there is no game {}", self.game);
         };
-        let record = record?;
+        let record = record.map_err(|error| anyhow!("{error}{}", error.cause.advice()))?;
         let length = record.main.nodes.len();
         let game = record.game_at(self.ply.unwrap_or(length));
         game.with_context(|| format!("game {} has only {length} plies", self.game))
@@ -72,7 +72,8 @@ impl PositionArgs {
 }
 
 fn piped_game(mut entries: Positions<impl Read>) -> Result<Game> {
-    let record = entries.next().context("standard input holds no FEN")?.record?;
+    let record = entries.next().context("standard input holds no FEN")?.record;
+    let record = record.map_err(|error| anyhow!("{error}{}", error.cause.advice()))?;
     if let Some(second) = entries.next() {
         bail!("standard input must hold one position, but line {} has more", second.line);
     }

@@ -46,7 +46,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Outcome {
     let (filter, name) = (args.filter.filter(args.game.variant)?, args.file.display());
-    let mut entries = Positions::new(open_input(&args.file)?, args.game.variant).encoding(args.text.encoding);
+    let mut entries = Positions::new(open_input(&args.file)?, args.game.variant)
+        .encoding(args.text.encoding)
+        .on_detection(collection::note_encoding(&args.file));
     let out = args.out.as_ref().map(|path| Output::claim(path, Kind::HTML, &[&args.file])).transpose()?;
     let (mut sheet, mut all_good) = (Worksheet::new(args.language), true);
     for entry in entries.by_ref() {
@@ -73,7 +75,8 @@ pub(super) fn run(args: &Args) -> Outcome {
             break;
         }
     }
-    collection::note_title(&args.file, &entries);
+    collection::note_doubts(&args.file, &entries);
+    super::filter::note_players(&filter);
     ensure!(sheet.count() > 0, "{name} holds no exercises to print");
     let page = sheet.page(args.title.as_deref());
     match out {

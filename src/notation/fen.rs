@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::described::Description;
 use super::quoted;
-use super::squares::{file_of, plain, read_name, read_number};
+use super::squares::{file_of, plain_text, read_name, read_number};
 use crate::rules::{Color, Piece, Position, SetupError, Square, Tower, Variant};
 
 /// In bytes; several times the longest FEN of any variant.
@@ -30,17 +31,20 @@ impl From<SetupError> for FenError {
 
 impl Position {
     /// Reads a FEN such as `W:Wa1,Kc3:Bb8,h6`, in any of the spellings that `protocol.md` lists,
-    /// or the word `startpos`.
+    /// the word `startpos`, or a position in words: `White: king a5, man a3; Black: a7, f4`.
     pub fn from_fen(variant: Variant, text: &str) -> Result<Position, FenError> {
         if text.len() > MAX_LENGTH {
             return Err(FenError::Syntax(format!("it is longer than {MAX_LENGTH} bytes")));
         }
-        let text: String = text.chars().map(plain).collect();
-        let fen = unwrapped(&text);
+        if let Some(description) = Description::of(text) {
+            return description.position(variant);
+        }
+        let text = Text { typed: text, plain: plain_text(text), variant };
+        let fen = unwrapped(&text.plain);
         if fen.eq_ignore_ascii_case("startpos") {
             return Ok(Position::start(variant));
         }
-        let (side, towers) = read_fields(fen, variant).map_err(FenError::Syntax)?;
+        let (side, towers) = text.read_fields(fen).map_err(FenError::Syntax)?;
         Ok(Position::from_towers(variant, side, &towers)?)
     }
 }
@@ -72,80 +76,104 @@ fn whole_number(text: &str) -> Option<u32> {
     text.parse().ok().filter(|_| !text.starts_with('+'))
 }
 
-fn read_fields(fen: &str, variant: Variant) -> Result<(Color, Vec<(Square, Tower)>), String> {
-    let mut fields = fen.split(':').map(str::trim).filter(|field| !is_move_count(field));
-    // Older py-draughts put `W:` before a whole FEN, whichever side was to move.
-    let is_side = |field: &str| matches!(colour_prefix(field), Some((_, "")));
-    if fields.clone().count() == 4 && fields.clone().take(2).all(is_side) {
-        fields.next();
-    }
-    let first = fields.next().unwrap_or_default();
-    let Some((side, "")) = colour_prefix(first) else {
-        return Err(format!("it must start with the side to move, W or B, not {}", quoted(first)));
-    };
-    let mut towers = Vec::new();
-    let mut listed = [false; 2];
-    for field in fields {
-        let (color, list) = colour_prefix(field)
-            .ok_or_else(|| format!("a list of pieces must start with W or B, not {}", quoted(field)))?;
-        if std::mem::replace(&mut listed[color as usize], true) {
-            return Err(format!("{color}'s pieces are listed twice"));
-        }
-        for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-            read_item(item, color, variant, &mut towers)?;
-        }
-    }
-    match [Color::White, Color::Black].into_iter().find(|&color| !listed[color as usize]) {
-        Some(color) => Err(format!("the list of {color}'s pieces is missing, as in W:Wc3:Bd6")),
-        None => Ok((side, towers)),
-    }
-}
-
-/// Reads `c3`, `Kc3(wbB)`, `22` or `K21-24`.
-fn read_item(
-    item: &str,
-    color: Color,
+/// A FEN's text. Its methods take parts of `plain`.
+struct Text<'a> {
+    typed: &'a str,
+    plain: String,
     variant: Variant,
-    towers: &mut Vec<(Square, Tower)>,
-) -> Result<(), String> {
-    let (place, below) = match item.split_once('(') {
-        Some((place, rest)) => (place.trim_end(), read_prisoners(rest, item)?),
-        None => (item, Tower::EMPTY),
-    };
-    // On 10×8, `k2` is a man on the tenth file.
-    let after_k = place.strip_prefix(['K', 'k']).map(str::trim_start);
-    let king = after_k.filter(|rest| variant.files() != 10 || whole_number(rest).is_none());
-    let tower = Tower::single(Piece { color, king: king.is_some() }).on(below);
-    let place = king.unwrap_or(place);
-
-    let unreadable = || format!("{} is not a square", quoted(item));
-    let mut letters = place.chars();
-    if let Some(file) = letters.next().and_then(|letter| file_of(letter, variant)) {
-        let rank = whole_number(letters.as_str()).ok_or_else(unreadable)?;
-        towers.push((read_name(file, rank, variant)?, tower));
-        return Ok(());
-    }
-    let (first, last) = place.split_once('-').unwrap_or((place, place));
-    let (first, last) = whole_number(first).zip(whole_number(last)).ok_or_else(unreadable)?;
-    if first > last {
-        return Err(format!("the range {} runs backwards", quoted(item)));
-    }
-    for number in first..=last {
-        towers.push((read_number(number, variant)?, tower));
-    }
-    Ok(())
 }
 
-fn read_prisoners(after_bracket: &str, item: &str) -> Result<Tower, String> {
-    let letters = after_bracket.strip_suffix(')').ok_or_else(|| format!("{} must end in )", quoted(item)))?;
-    letters.chars().filter(|letter| *letter != ' ').try_fold(Tower::EMPTY, |pile, letter| {
-        if pile.height() + 1 >= Tower::MAX_HEIGHT {
-            return Err(format!("too many pieces in the tower {}", quoted(item)));
+impl Text<'_> {
+    /// A part as it was typed.
+    fn quote(&self, part: &str) -> String {
+        let start = self.plain[..part.as_ptr().addr() - self.plain.as_ptr().addr()].chars().count();
+        quoted(&self.typed.chars().skip(start).take(part.chars().count()).collect::<String>())
+    }
+
+    fn read_fields(&self, fen: &str) -> Result<(Color, Vec<(Square, Tower)>), String> {
+        let mut fields = fen.split(':').map(str::trim).filter(|field| !is_move_count(field));
+        // Older py-draughts put `W:` before a whole FEN, whichever side was to move.
+        let is_side = |field: &str| matches!(colour_prefix(field), Some((_, "")));
+        if fields.clone().count() == 4 && fields.clone().take(2).all(is_side) {
+            fields.next();
         }
-        let piece = Piece::from_letter(letter)
-            .ok_or_else(|| format!("the tower {} may hold only w, b, W and B", quoted(item)))?;
-        Ok(pile.on(Tower::single(piece)))
-    })
+        let first = fields.next().unwrap_or(fen);
+        let Some((side, "")) = colour_prefix(first) else {
+            return Err(format!("it must start with the side to move, W or B, not {}", self.quote(first)));
+        };
+        let has_file_k = self.variant.files() == 10 && fields.clone().any(names_files);
+        let mut towers = Vec::new();
+        let mut listed = [false; 2];
+        for field in fields {
+            let (color, list) = colour_prefix(field).ok_or_else(|| {
+                format!("a list of pieces must start with W or B, not {}", self.quote(field))
+            })?;
+            if std::mem::replace(&mut listed[color as usize], true) {
+                return Err(format!("{color}'s pieces are listed twice"));
+            }
+            for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+                self.read_item(item, color, has_file_k, &mut towers)?;
+            }
+        }
+        match [Color::White, Color::Black].into_iter().find(|&color| !listed[color as usize]) {
+            Some(color) => Err(format!("the list of {color}'s pieces is missing, as in W:Wc3:Bd6")),
+            None => Ok((side, towers)),
+        }
+    }
+
+    /// Reads `c3`, `Kc3(wbB)`, `22` or `K21-24`.
+    fn read_item(
+        &self,
+        item: &str,
+        color: Color,
+        has_file_k: bool,
+        towers: &mut Vec<(Square, Tower)>,
+    ) -> Result<(), String> {
+        let (place, below) = match item.split_once('(') {
+            Some((place, rest)) => (place.trim_end(), self.read_prisoners(rest, item)?),
+            None => (item, Tower::EMPTY),
+        };
+        let is_rank = |text| whole_number(text).is_some_and(|rank| rank <= self.variant.ranks().into());
+        let after_k = place.strip_prefix(['K', 'k']).map(str::trim_start);
+        let king = after_k.filter(|rest| !(has_file_k && is_rank(rest)));
+        let tower = Tower::single(Piece { color, king: king.is_some() }).on(below);
+        let place = king.unwrap_or(place);
+
+        let unreadable = || format!("{} is not a square", self.quote(item));
+        let mut letters = place.chars();
+        if let Some(file) = letters.next().and_then(|letter| file_of(letter, self.variant)) {
+            let rank = whole_number(letters.as_str()).ok_or_else(unreadable)?;
+            towers.push((read_name(file, rank, self.variant)?, tower));
+            return Ok(());
+        }
+        let (first, last) = place.split_once('-').unwrap_or((place, place));
+        let (first, last) = whole_number(first).zip(whole_number(last)).ok_or_else(unreadable)?;
+        if first > last {
+            return Err(format!("the range {} runs backwards", self.quote(item)));
+        }
+        for number in first..=last {
+            towers.push((read_number(number, self.variant)?, tower));
+        }
+        Ok(())
+    }
+
+    fn read_prisoners(&self, after_bracket: &str, item: &str) -> Result<Tower, String> {
+        let letters =
+            after_bracket.strip_suffix(')').ok_or_else(|| format!("{} must end in )", self.quote(item)))?;
+        letters.chars().filter(|letter| *letter != ' ').try_fold(Tower::EMPTY, |pile, letter| {
+            if pile.height() + 1 >= Tower::MAX_HEIGHT {
+                return Err(format!("too many pieces in the tower {}", self.quote(item)));
+            }
+            let piece = Piece::from_letter(letter)
+                .ok_or_else(|| format!("the tower {} may hold only w, b, W and B", self.quote(item)))?;
+            Ok(pile.on(Tower::single(piece)))
+        })
+    }
+}
+
+/// On 10×8, `K2` is a man on the tenth file among named squares, and a king among numbered ones.
+fn names_files(field: &str) -> bool {
+    field.chars().skip(1).any(|letter| letter.is_alphabetic() && letter != 'K')
 }
 
 impl fmt::Display for Position {

@@ -1,16 +1,23 @@
-//! Lists of positions: a FEN a line, or the games of a PDN file.
+//! Lists of positions: a FEN a line, a table, or the games of a PDN file.
 
 use std::io::{self, Read};
+use std::sync::Arc;
 
-pub(crate) use super::named::{Expected, Named, read_line};
-use super::named::{split_name, starts_with_fen};
+pub(crate) use super::expected::Expected;
+pub(crate) use super::named::read_line;
+use super::named::{holds_fen, in_words, split_name, starts_with_fen};
 use super::pdn::headings::{self, LineKind};
 use super::pdn::{Cause, ChosenRules, Encoding, Options, Reader, Record};
-use super::text::{MAX_LINE, TextLines};
+use super::quoted;
+use super::table::Table;
+use super::text::{Decoding, MAX_LINE, TextLines};
 use crate::rules::{Rules, Variant};
 
 /// The lines that may stand before the one that shows a file's format.
 const MAX_UNDECIDED: usize = 1000;
+/// The lines and bytes after which a table's row must end.
+const MAX_ROW: usize = 100;
+const MAX_ROW_BYTES: usize = 1 << 16;
 
 /// One position of a list, or one game of a PDN file.
 pub(crate) struct Entry {
@@ -49,20 +56,27 @@ enum State<R> {
 pub(crate) struct Positions<R> {
     state: State<R>,
     options: Options,
-    encoding: Option<Encoding>,
-    live: bool,
+    decoding: Decoding,
     title: Option<u64>,
+    table: Option<Table>,
+    /// The first name that may hold an expectation, with its line.
+    unmarked: Option<(u64, String)>,
 }
 
 impl<R: Read> Positions<R> {
     /// Games whose tags name another variant keep it.
     pub fn new(input: R, variant: Variant) -> Positions<R> {
         let (state, options) = (State::Unread(input), Options { variant, ..Options::default() });
-        Positions { state, options, encoding: None, live: false, title: None }
+        Positions { state, options, decoding: Decoding::default(), title: None, table: None, unmarked: None }
     }
 
     pub fn encoding(self, encoding: Option<Encoding>) -> Positions<R> {
-        Positions { encoding, ..self }
+        Positions { decoding: Decoding { named: encoding, ..self.decoding }, ..self }
+    }
+
+    /// See [`Reader::on_detection`].
+    pub fn on_detection(self, listener: impl Fn(Encoding) + Send + Sync + 'static) -> Positions<R> {
+        Positions { decoding: Decoding { listener: Some(Arc::new(listener)), ..self.decoding }, ..self }
     }
 
     /// See [`Reader::flying_ballots`].
@@ -78,7 +92,7 @@ impl<R: Read> Positions<R> {
     /// For a writer that waits for each answer: the format is judged from the text that has arrived,
     /// and a first line with nothing behind it is an entry, not a title.
     pub fn live(self) -> Positions<R> {
-        Positions { live: true, ..self }
+        Positions { decoding: Decoding { live: true, ..self.decoding }, ..self }
     }
 
     pub fn variant(&self) -> Variant {
@@ -90,9 +104,24 @@ impl<R: Read> Positions<R> {
         self.title
     }
 
+    /// What has been read so far that may not mean what its writer meant.
+    pub fn doubts(&self) -> Vec<String> {
+        let columns: Vec<_> = self.table.iter().flat_map(Table::unknown_columns).map(quoted).collect();
+        let doubts = [
+            self.title.map(|line| format!("line {line} was taken for a title")),
+            (!columns.is_empty()).then(|| {
+                format!("nothing is expected by {}: the columns for that are bm, am and result", columns.join(", "))
+            }),
+            self.unmarked.as_ref().map(|(line, text)| {
+                format!("line {line}: {} was taken for a part of the name; to expect it, put bm, am or result before it or in a header row", quoted(text))
+            }),
+        ];
+        doubts.into_iter().flatten().collect()
+    }
+
     /// Reads as far as the line that shows the format, and goes back.
     fn open(&mut self, input: R) -> Result<State<R>, (u64, io::Error)> {
-        let mut lines = TextLines::new(input, self.encoding).map_err(|error| (1, error))?;
+        let mut lines = TextLines::new(input, self.decoding.clone()).map_err(|error| (1, error))?;
         let (mut seen, mut bytes, mut line) = (Vec::new(), 0, String::new());
         let mut clues = Clues::default();
         while !clues.decided && seen.len() < MAX_UNDECIDED && bytes < MAX_LINE {
@@ -101,25 +130,41 @@ impl<R: Read> Positions<R> {
             }
             bytes += line.len();
             seen.push(line.clone());
-            if let Some(text) = content(&line) {
+            if let Some(table) =
+                Table::headed(line.trim()).filter(|_| content(&line).is_some() || is_numbered_header(&line))
+            {
+                (clues.header, self.table) = (Some(lines.number()), Some(table));
+            } else if let Some(text) = content(&line) {
                 clues.take(text, lines.number(), self.options.variant);
-                clues.decided |= self.live && !lines.has_more_at_hand();
+                clues.decided |= self.decoding.live && !lines.has_more_at_hand();
             }
         }
         let is_list = !clues.pdn && (clues.first_fen.is_some() || !clues.moves);
-        if is_list && let Some(first) = clues.first_fen {
+        self.table.take_if(|_| !is_list);
+        if is_list && let Some(first) = clues.header.or(clues.first_in_words).or(clues.first_fen) {
             let above = seen.iter_mut().zip(1..first).filter(|(line, _)| content(line).is_some());
             for (title, number) in above {
                 title.clear();
                 self.title = Some(number);
             }
         }
-        lines.rewind(seen);
+        lines.put_back(seen.into_iter().map(Ok));
         Ok(if is_list {
             State::Fens(Box::new(lines))
         } else {
             State::Games(Box::new(Reader::of_lines(lines, self.options)), 0)
         })
+    }
+
+    fn entry(&mut self, line: u64, text: &str) -> Result<Entry, Cause> {
+        let Options { variant, rules, .. } = self.options;
+        let named =
+            self.table.as_ref().map_or_else(|| read_line(variant, text), |it| it.read_row(variant, text))?;
+        if self.unmarked.is_none() && self.table.is_none() {
+            self.unmarked = named.unmarked().map(|text| (line, text.into()));
+        }
+        let record = Record { rules: rules.over(Rules::default()), ..Record::new(named.position) };
+        Ok(Entry { line, game: None, name: named.name, record: Ok(record), expected: named.expected })
     }
 }
 
@@ -136,8 +181,14 @@ impl<R: Read> Iterator for Positions<R> {
             state => state,
         };
         match &mut self.state {
-            State::Fens(lines) => match next_fen(lines, self.options) {
-                Ok(entry) => entry,
+            State::Fens(lines) => match next_text(lines, self.table.as_ref(), self.decoding.live) {
+                Ok(found) => {
+                    let ((line, text), detected) = (found?, lines.detected());
+                    Some(
+                        self.entry(line, &text)
+                            .unwrap_or_else(|cause| Entry::bad(line, cause.in_encoding(detected))),
+                    )
+                }
                 Err(error) => {
                     let line = lines.number();
                     if error.kind() != io::ErrorKind::InvalidData {
@@ -163,24 +214,67 @@ fn name_of(record: &Record) -> String {
     record.tag("Opening").or(record.tag("Event")).unwrap_or_default().into()
 }
 
-fn next_fen<R: Read>(lines: &mut TextLines<R>, options: Options) -> io::Result<Option<Entry>> {
+/// The text of the next entry, and the line on which it starts.
+fn next_text<R: Read>(
+    lines: &mut TextLines<R>,
+    table: Option<&Table>,
+    live: bool,
+) -> io::Result<Option<(u64, String)>> {
     let mut text = String::new();
-    while lines.read(&mut text)? {
-        let (Some(text), line) = (content(&text), lines.number()) else { continue };
-        return Ok(Some(match read_line(options.variant, text) {
-            Ok(Named { position, name, expected }) => {
-                let record = Record { rules: options.rules.over(Rules::default()), ..Record::new(position) };
-                Entry { line, game: None, name, record: Ok(record), expected }
-            }
-            Err(cause) => Entry::bad(line, cause),
-        }));
+    while content(&text).is_none() || table.is_some_and(|table| table.is_header(text.trim())) {
+        if !lines.read(&mut text)? {
+            return Ok(None);
+        }
     }
-    Ok(None)
+    let first = lines.number();
+    match table {
+        Some(table) => complete_row(&mut text, lines, table)?,
+        None => complete_words(&mut text, lines, live),
+    }
+    Ok(Some((first, text)))
 }
 
-/// A line, unless it is empty, a comment, a fence from Markdown, or a spreadsheet's empty row.
+/// A cell in quotes may hold line ends. One that never closes spoils its own line alone.
+fn complete_row<R: Read>(row: &mut String, lines: &mut TextLines<R>, table: &Table) -> io::Result<()> {
+    let mut taken = Vec::new();
+    while table.is_open(row) {
+        let next = (taken.len() < MAX_ROW && row.len() < MAX_ROW_BYTES).then(|| lines.ahead()).flatten();
+        match next {
+            Some(Ok(line)) if !holds_fen(&line) || !headings::holds_position(row) => {
+                row.extend(["\n", &line]);
+                taken.push(Ok(line));
+            }
+            other => {
+                lines.put_back(taken.into_iter().chain(other));
+                return Err(io::Error::new(io::ErrorKind::InvalidData, "a cell has no closing quote"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A position in words may give each side's pieces, and the side to move, a line of its own.
+fn complete_words<R: Read>(text: &mut String, lines: &mut TextLines<R>, live: bool) {
+    while let Some(known @ [white, black, _]) = in_words(text).map(|words| words.parts()) {
+        let may_wait = !(live && white && black) || lines.has_more_at_hand();
+        let adds = |new: [bool; 3]| !known.iter().zip(new).any(|(&known, new)| known && new);
+        match may_wait.then(|| lines.ahead()).flatten() {
+            Some(Ok(line)) if in_words(&line).is_some_and(|words| adds(words.parts())) => {
+                text.extend(["\n", &line])
+            }
+            other => return lines.put_back(other),
+        }
+    }
+}
+
+/// A column of numbers may be headed `#`, which would start a comment.
+fn is_numbered_header(line: &str) -> bool {
+    line.strip_prefix('#').is_some_and(|rest| rest.starts_with([',', ';', '\t']))
+}
+
+/// A line, unless it is empty, a comment, a fence from Markdown, or a table's empty row.
 fn content(line: &str) -> Option<&str> {
-    let is_filler = |sign: char| sign.is_whitespace() || ",;".contains(sign);
+    let is_filler = |sign: char| sign.is_whitespace() || ",;|-:\"".contains(sign);
     Some(line.trim()).filter(|text| !text.starts_with(['#', '%', '`']) && !text.chars().all(is_filler))
 }
 
@@ -189,6 +283,10 @@ fn content(line: &str) -> Option<&str> {
 #[derive(Default)]
 struct Clues {
     first_fen: Option<u64>,
+    /// The last header row above it.
+    header: Option<u64>,
+    /// The line that says who is to move, if the first position follows it in words.
+    first_in_words: Option<u64>,
     /// Whether a line above any FEN has moves; it may yet be a title.
     moves: bool,
     pdn: bool,
@@ -198,11 +296,20 @@ struct Clues {
 impl Clues {
     fn take(&mut self, line: &str, number: u64, variant: Variant) {
         let kind = headings::kind(line, self.first_fen.is_some());
+        let has_pieces = in_words(line).map(|words| words.parts()[..2].contains(&true));
+        match has_pieces {
+            Some(false) => self.first_in_words = Some(number),
+            Some(true) => {}
+            None => self.first_in_words = None,
+        }
         if starts_with_fen(line) && line.starts_with('[') && !has_moves(line, variant) {
             self.first_fen.get_or_insert(number);
         } else if kind == LineKind::Game && line.starts_with(['[', '{']) {
             self.pdn = true;
-        } else if starts_with_fen(line) || headings::holds_position(line) && kind != LineKind::Game {
+        } else if holds_fen(line) && (starts_with_fen(line) || !self.moves)
+            || has_pieces == Some(true) && !self.moves
+            || headings::holds_position(line) && (kind != LineKind::Game || self.header.is_some())
+        {
             self.first_fen.get_or_insert(number);
             self.decided = true;
         } else if kind == LineKind::Game {
@@ -224,6 +331,7 @@ fn has_moves(line: &str, variant: Variant) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::notation::expected::Named;
     use crate::notation::pdn::GameResult;
     use crate::rules::Color;
 

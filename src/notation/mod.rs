@@ -1,16 +1,20 @@
 //! Moves, positions and games as text.
 
+mod described;
 mod diagram;
 mod encoding;
+mod expected;
 mod fen;
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod list;
 mod moves;
 mod named;
+mod pattern;
 pub mod pdn;
 pub(crate) mod squares;
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod svg;
+mod table;
 mod text;
 
 pub(crate) use diagram::diagram;

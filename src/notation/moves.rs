@@ -2,14 +2,12 @@
 
 use std::fmt::{self, Write};
 
+use super::pattern::{Fit, Pattern, without_king_marks};
 use super::quoted;
-use super::squares::{file_of, plain, read_name, read_number};
-use crate::rules::{Game, Move, Position, Route, Square, Variant};
+use crate::rules::{Game, Move, Position, Route};
 
 /// In bytes.
 const MAX_LENGTH: usize = 512;
-/// A start, then 15 jumps with both the victim and the landing square named.
-const MAX_POINTS: usize = 31;
 /// The most moves that an error message lists.
 const MAX_LISTED: usize = 12;
 
@@ -31,24 +29,50 @@ pub enum MoveError {
 impl Position {
     /// Reads a legal move, in any of the spellings that `protocol.md` lists.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        let unreadable =
-            |cause: &str| MoveError::Unreadable(format!("cannot read the move {}: {cause}", quoted(text)));
         if text.len() > MAX_LENGTH {
-            return Err(unreadable("it is too long"));
+            return Err(unreadable(text, "it is too long"));
         }
         let mut lanes = [None; 2];
         let parts = text.trim_end_matches(|sign: char| {
             matches!(sign, '!' | '?' | '*' | '+' | '#') || sign.is_whitespace()
         });
         for part in parts.splitn(self.variant().lanes(), '+') {
-            let pattern = Pattern::read(part, self.variant()).map_err(|cause| unreadable(&cause))?;
-            let route = self.find_route(&pattern, &lanes, text)?;
+            let find = |part: &str| {
+                let pattern =
+                    Pattern::read(part, self.variant()).map_err(|cause| unreadable(text, &cause))?;
+                self.find_route(&pattern, &lanes, text)
+            };
+            // A king's mark may be a file too, so that reading comes first.
+            let route = find(part).or_else(|error| {
+                let route = find(&without_king_marks(part).ok_or(error)?)?;
+                self.ends_as_king(&route).then_some(route).ok_or_else(|| illegal(text, "it makes no king"))
+            })?;
             lanes[route.lane()] = Some(route);
         }
         match (0..self.variant().lanes()).find(|&lane| lanes[lane].is_none() && self.lane_has_move(lane)) {
             Some(_) => Err(illegal(text, "a turn needs a move in each game, as in c3-d4+d3-e4")),
             None => Ok(Move { lanes }),
         }
+    }
+
+    fn ends_as_king(&self, route: &Route) -> bool {
+        let mut after = *self;
+        after.advance(&Move::of([*route]));
+        after.tower(route.end()).top().is_some_and(|piece| piece.king)
+    }
+
+    /// Whether a text is the first jumps of a legal capture, which `next`, if given, goes on from.
+    pub(super) fn begins_capture(&self, text: &str, next: Option<&str>) -> bool {
+        let read = |text: &str| {
+            Pattern::read(without_king_marks(text).as_deref().unwrap_or(text), self.variant()).ok()
+        };
+        let Some(begun) = read(text) else { return false };
+        let mut goes_on = false;
+        for lane in 0..self.variant().lanes() {
+            self.for_each_route(lane, |route| goes_on |= begun.begins(route));
+        }
+        goes_on
+            && next.is_none_or(|next| read(next).is_some_and(|next| next.start() == begun.squares().last()))
     }
 
     /// The one legal route that fits, in a lane that has not `moved` yet.
@@ -103,8 +127,7 @@ impl Position {
     }
 
     fn explain(&self, lanes: impl Iterator<Item = usize>, pattern: &Pattern, text: &str) -> MoveError {
-        let named =
-            pattern.points().iter().find_map(|point| point.square()).filter(|_| self.variant().is_doubled());
+        let named = pattern.squares().next().filter(|_| self.variant().is_doubled());
         let lanes = lanes.filter(|&lane| named.is_none_or(|square| square.is_dark() == (lane == 0)));
         let legal: Vec<_> = lanes.flat_map(|lane| self.lane_moves(lane)).collect();
         let cause = match legal.first() {
@@ -129,6 +152,10 @@ impl Game {
     }
 }
 
+fn unreadable(text: &str, cause: &str) -> MoveError {
+    MoveError::Unreadable(format!("cannot read the move {}: {cause}", quoted(text)))
+}
+
 fn illegal(text: &str, cause: &str) -> MoveError {
     MoveError::Illegal(format!("illegal move {}: {cause}", quoted(text)))
 }
@@ -136,109 +163,6 @@ fn illegal(text: &str, cause: &str) -> MoveError {
 fn listed(routes: &[Route]) -> String {
     let names: Vec<_> = routes.iter().take(MAX_LISTED).map(Route::to_string).collect();
     names.join(", ") + if routes.len() > MAX_LISTED { ", …" } else { "" }
-}
-
-/// A square, or only its file as in the short form `cd4`.
-#[derive(Clone, Copy, Default)]
-struct Point {
-    file: u8,
-    rank: Option<u8>,
-}
-
-impl Point {
-    fn square(self) -> Option<Square> {
-        self.rank.map(|rank| Square::new(self.file, rank))
-    }
-
-    fn fits(self, square: Square) -> bool {
-        self.file == square.file && self.rank.is_none_or(|rank| rank == square.rank)
-    }
-}
-
-/// How closely a text describes a route, closest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    WholeRoute,
-    SomeLandings,
-    /// It names jumped squares too, as Lasker wrote captures.
-    WithVictims,
-}
-
-/// What a text says about one piece's move.
-#[derive(Default)]
-struct Pattern {
-    points: [Point; MAX_POINTS],
-    len: usize,
-    capture_sign: bool,
-}
-
-impl Pattern {
-    fn read(text: &str, variant: Variant) -> Result<Pattern, String> {
-        let mut pattern = Pattern::default();
-        let mut letters = text.trim_end_matches(['!', '?']).chars().map(plain).peekable();
-        let mut open_sign = true;
-        while let Some(letter) = letters.next() {
-            let mut number = letter.to_digit(10);
-            let file = match letter {
-                ' ' => continue,
-                '-' | ':' | 'x' | 'X' if !open_sign => {
-                    pattern.capture_sign |= letter != '-';
-                    open_sign = true;
-                    continue;
-                }
-                '0'..='9' => None,
-                _ => Some(file_of(letter, variant).ok_or_else(|| format!("unexpected {letter:?}"))?),
-            };
-            while let Some(digit) = letters.next_if(char::is_ascii_digit).and_then(|digit| digit.to_digit(10))
-            {
-                number = Some(number.unwrap_or(0).saturating_mul(10).saturating_add(digit));
-            }
-            *pattern.points.get_mut(pattern.len).ok_or("it names too many squares")? =
-                point(file, number, variant)?;
-            pattern.len += 1;
-            open_sign = false;
-        }
-        if pattern.len < 2 || open_sign {
-            return Err("a move needs a start and an end, as in c3-d4".into());
-        }
-        Ok(pattern)
-    }
-
-    fn points(&self) -> &[Point] {
-        &self.points[..self.len]
-    }
-
-    fn fit(&self, route: &Route) -> Option<Fit> {
-        let [first, between @ .., last] = self.points() else { return None };
-        if !first.fits(route.start()) || !last.fits(route.end()) || self.capture_sign && !route.is_capture() {
-            return None;
-        }
-        let landings = &route.path()[1..route.path().len() - 1];
-        if in_order(between, landings.iter()) {
-            return Some(if between.len() == landings.len() { Fit::WholeRoute } else { Fit::SomeLandings });
-        }
-        let jumps = route.victims().iter().zip(&route.path()[1..]);
-        let passed = jumps.flat_map(|(victim, landing)| [victim, landing]);
-        in_order(between, passed.take((2 * route.victims().len()).saturating_sub(1)))
-            .then_some(Fit::WithVictims)
-    }
-}
-
-fn in_order<'a>(points: &[Point], mut squares: impl Iterator<Item = &'a Square>) -> bool {
-    points.iter().all(|point| squares.any(|&square| point.fits(square)))
-}
-
-fn point(file: Option<u8>, number: Option<u32>, variant: Variant) -> Result<Point, String> {
-    let square = match (file, number) {
-        (Some(file), None) if file < variant.spec().geometry.files => return Ok(Point { file, rank: None }),
-        (Some(file), None) => return Err(format!("the board has no file {}", char::from(b'a' + file))),
-        (Some(file), Some(rank)) => read_name(file, rank, variant)?,
-        (None, number) => read_number(number.unwrap_or(0), variant)?,
-    };
-    if !square.is_dark() && !variant.is_doubled() {
-        return Err(format!("{square} is a light square"));
-    }
-    Ok(Point { file: square.file, rank: Some(square.rank) })
 }
 
 impl fmt::Display for Route {

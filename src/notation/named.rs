@@ -1,45 +1,36 @@
 //! A FEN with a name after it, and what is expected of the position: `FEN study 4; bm c3-d4; result win`.
 
+use super::described::Description;
+use super::expected::{Named, bare};
 use super::fen::MAX_LENGTH;
-use super::pdn::{Cause, GameResult, words};
+use super::pdn::Cause;
 use super::squares::plain;
-use crate::rules::{Move, Position, Variant};
-
-pub(crate) struct Named {
-    pub position: Position,
-    pub name: String,
-    pub expected: Expected,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Expected {
-    /// Any of these is right.
-    pub moves: Vec<Move>,
-    pub result: Option<GameResult>,
-}
+use crate::rules::{Position, Variant};
 
 pub(crate) fn read_line(variant: Variant, line: &str) -> Result<Named, Cause> {
+    if let Some(description) = in_words(line) {
+        let mut named = Named::new(description.position(variant)?);
+        description.rest.iter().try_for_each(|text| named.read_text(text))?;
+        return Ok(named);
+    }
     let (before, line) = split_label(line.trim());
     let (fen, rest) = split_name(line);
-    let rest = rest.replace(char::is_whitespace, " ");
-    let position = Position::from_fen(variant, fen)?;
-    check_whole(fen, bare(&rest))?;
-    let (mut names, mut expected) = (vec![bare(before)], Expected::default());
-    for field in rest.split(';') {
-        let (name, moves) = split_moves(field);
-        for text in moves.split([' ', ',', '"']).filter(|text| !text.is_empty()) {
-            expected.moves.push(position.parse_move(text)?);
-        }
-        match bare(name).split_once(' ') {
-            Some(("id", id)) => names.push(bare(id)),
-            Some(("result", text)) if !text.trim().contains(' ') => {
-                expected.result = Some(result(bare(text), &position)?);
-            }
-            _ => names.push(name),
-        }
-    }
-    names.retain(|name| !bare(name).is_empty());
-    Ok(Named { position, name: bare(&names.join(";")).into(), expected })
+    let mut named = Named::new(Position::from_fen(variant, fen)?);
+    check_whole(fen, bare(rest))?;
+    named.read_text(before)?;
+    named.read_text(rest)?;
+    Ok(named)
+}
+
+/// What a line with no FEN says in words.
+pub(super) fn in_words(line: &str) -> Option<Description> {
+    (!holds_fen(line)).then(|| Description::of(line)).flatten()
+}
+
+/// Whether a line has a FEN at its start or after a label.
+pub(super) fn holds_fen(line: &str) -> bool {
+    let label = split_label(line).0;
+    starts_with_fen(line) || !label.is_empty() && !label.contains(['[', '{'])
 }
 
 /// A number, or a spreadsheet's column of names, may stand before the FEN.
@@ -52,37 +43,15 @@ fn split_label(line: &str) -> (&str, &str) {
     line.split_at(starts.take_while(|&at| at < label_end).find(is_fen).unwrap_or(0))
 }
 
-fn bare(text: &str) -> &str {
-    text.trim_matches(|sign: char| sign.is_whitespace() || ";,\"".contains(sign))
-}
-
-/// What stands before the word `bm`, and after it.
-fn split_moves(field: &str) -> (&str, &str) {
-    let is_word = |&at: &usize| !field[..at].ends_with(char::is_alphanumeric);
-    let found = field.match_indices("bm ").map(|(at, _)| at).find(is_word);
-    found.map_or((field, ""), |at| (&field[..at], &field[at + "bm ".len()..]))
-}
-
-fn result(text: &str, position: &Position) -> Result<GameResult, Cause> {
-    match text.to_ascii_lowercase().as_str() {
-        "win" => Ok(GameResult::Win(position.side())),
-        "loss" => Ok(GameResult::Win(!position.side())),
-        "draw" => Ok(GameResult::Draw),
-        _ => words::result(text, position.variant()).ok_or_else(|| {
-            Cause::Syntax(format!("the result must be win, draw or loss, not {}", super::quoted(text)))
-        }),
-    }
-}
-
 /// A missing comma must not turn the FEN's last pieces into a name.
-fn check_whole(fen: &str, name: &str) -> Result<(), Cause> {
+pub(super) fn check_whole(fen: &str, name: &str) -> Result<(), Cause> {
     if fen.ends_with([']', '"', '.']) {
         return Ok(());
     }
-    let word = name.split([' ', ';']).next().unwrap_or_default();
+    let word = name.split(|sign: char| sign.is_whitespace() || sign == ';').next().unwrap_or_default();
     let first = word.split([',', '(', ':', '.']).next().unwrap_or_default();
     let letters: String = first.chars().map(plain).collect();
-    let is_number = |text: &str| text.parse::<u8>().is_ok_and(|number| (1..=32).contains(&number));
+    let is_number = |text: &str| text.parse::<u8>().is_ok_and(|number| (1..=40).contains(&number));
     let square = letters.trim_start_matches('K');
     let has_numbers = !fen.contains(|letter: char| letter.is_lowercase());
     let is_numbered = has_numbers && is_number(square) && (square != letters || word.contains(','));

@@ -2,7 +2,8 @@
 
 use crate::rules::{Square, Variant};
 
-/// The ASCII character that a typed one stands for: Cyrillic look-alikes, dashes and spaces.
+/// The ASCII character that a typed one stands for: Cyrillic letters that look or sound like a
+/// file's, dashes and spaces.
 pub(super) fn plain(typed: char) -> char {
     match typed {
         _ if typed.is_ascii() => typed,
@@ -12,6 +13,13 @@ pub(super) fn plain(typed: char) -> char {
         'В' => 'B',
         'с' => 'c',
         'С' => 'C',
+        'ц' => 'c',
+        'д' => 'd',
+        'Д' => 'D',
+        'ф' => 'f',
+        'Ф' => 'F',
+        'г' => 'g',
+        'Г' => 'G',
         'е' => 'e',
         'Е' => 'E',
         'н' | 'һ' => 'h',
@@ -32,6 +40,32 @@ pub(super) fn plain(typed: char) -> char {
     }
 }
 
+/// [`plain`] for a whole text, letter for letter. Where a file must stand, `б` and `х` are typed for
+/// their sound, `b` and `h`.
+pub(super) fn plain_text(text: &str) -> String {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let (mut letters, mut result, mut last) = (text.chars().peekable(), String::new(), ' ');
+    while let Some(typed) = letters.next() {
+        let next = letters.peek().map_or(' ', |&next| plain(next));
+        let letter = match typed {
+            'б' | 'Б' if next.is_ascii_digit() => 'b',
+            'б' if next.is_ascii_alphabetic() && !last.is_ascii_alphabetic() => 'b',
+            'х' | 'Х' if next.is_ascii_digit() && !last.is_ascii_digit() => 'h',
+            _ => plain(typed),
+        };
+        result.push(letter);
+        last = if letter == ' ' { last } else { letter };
+    }
+    result
+}
+
+/// Whether a letter marks a king: `K`, or `D` and `Д` for dama and дамка, or `Q`.
+pub(super) fn is_king_letter(letter: char) -> bool {
+    matches!(plain(letter), 'K' | 'D' | 'Q')
+}
+
 /// The file that a letter names, on the board or not. Russian books skip j on the 10×8 board.
 pub(super) fn file_of(letter: char, variant: Variant) -> Option<u8> {
     match letter.to_ascii_lowercase() {
@@ -42,18 +76,19 @@ pub(super) fn file_of(letter: char, variant: Variant) -> Option<u8> {
 }
 
 /// Whether squares have numbers as well as names.
-pub(crate) fn has_numbers(variant: Variant) -> bool {
-    !variant.is_doubled() && matches!((variant.files(), variant.ranks()), (7, 7) | (8, 8))
+fn has_numbers(variant: Variant) -> bool {
+    !variant.is_doubled()
 }
 
-/// The square with this number: b8 is 1 and g1 is 32, but in Laska a1 is 1 and g7 is 25.
+/// The square with this number: b8 is 1 and g1 is 32, or i1 is 40 on 10×8, but in Laska a1 is 1 and g7 is 25.
 pub(crate) fn numbered(number: u32, variant: Variant) -> Option<Square> {
     let index = u8::try_from(number).ok()?.checked_sub(1).filter(|_| has_numbers(variant))?;
     if variant.files() == 7 {
         return (index < 25).then(|| Square::new(index * 2 % 7, index * 2 / 7));
     }
-    let rank = 7u8.checked_sub(index / 4)?;
-    Some(Square::new(index % 4 * 2 + rank % 2, rank))
+    let in_rank = variant.files() / 2;
+    let rank = (variant.ranks() - 1).checked_sub(index / in_rank)?;
+    Some(Square::new(index % in_rank * 2 + rank % 2, rank))
 }
 
 /// As [`numbered`], with the cause in words.

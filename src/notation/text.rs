@@ -2,14 +2,36 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
+use std::sync::Arc;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::encoding::{Encoding, Guesser, unmarked_utf16};
+use super::encoding::Encoding;
 
 /// In bytes.
 pub(super) const MAX_LINE: usize = 4 << 20;
+/// The bytes after the first line that is not UTF-8 from which the encoding is detected.
+const SAMPLE: usize = 1 << 16;
+pub(super) const ZERO_BYTE: &str = "this is not a text file: it holds a zero byte";
+
+/// How bytes become text.
+#[derive(Clone, Default)]
+pub(super) struct Decoding {
+    /// A byte order mark prevails over it.
+    pub named: Option<Encoding>,
+    /// It is told an encoding other than UTF-8 that was not named.
+    pub listener: Option<Arc<dyn Fn(Encoding) + Send + Sync>>,
+    /// Whether the writer waits for an answer to each line, so that no later one may be waited for.
+    pub live: bool,
+}
+
+impl Decoding {
+    fn tell(&self, found: Encoding) -> Encoding {
+        self.listener.iter().for_each(|listener| listener(found));
+        found
+    }
+}
 
 /// Bytes in which a line end is one byte.
 enum Source<R> {
@@ -33,35 +55,42 @@ impl<R: Read> Source<R> {
     }
 }
 
-/// Reads lines in memory that does not grow with the input, and never waits for a later line.
+/// Reads lines in memory that does not grow with the input.
 ///
 /// Whether text is UTF-8 is decided line by line, as collections are often joined from several files.
 pub(super) struct TextLines<R> {
     source: Source<R>,
     named: Option<&'static encoding_rs::Encoding>,
-    guesser: Option<Guesser>,
-    put_back: VecDeque<String>,
+    decoding: Decoding,
+    detected: Option<Encoding>,
+    /// Bytes that were read ahead to detect the encoding.
+    sample: VecDeque<u8>,
+    put_back: VecDeque<io::Result<String>>,
     bytes: Vec<u8>,
     number: u64,
     after_return: bool,
 }
 
 impl<R: Read> TextLines<R> {
-    /// A byte order mark prevails over `encoding`.
-    pub fn new(input: R, encoding: Option<Encoding>) -> io::Result<TextLines<R>> {
+    pub fn new(input: R, decoding: Decoding) -> io::Result<TextLines<R>> {
         let mut input = BufReader::with_capacity(1 << 16, input);
-        let start = input.fill_buf()?;
-        let marked = encoding_rs::Encoding::for_bom(start).map(|(marked, _)| marked);
-        let named = encoding.map(|named| marked.unwrap_or(named.0));
-        let found = named.or(marked).or_else(|| unmarked_utf16(start));
+        let marked = encoding_rs::Encoding::for_bom(input.fill_buf()?).map(|(marked, _)| marked);
+        let named = decoding.named.map(|named| marked.unwrap_or(named.0));
+        let found =
+            named.or_else(|| marked.filter(|&it| it != UTF_8).map(|it| decoding.tell(Encoding(it)).0));
         let (source, named) = if found == Some(UTF_16LE) || found == Some(UTF_16BE) {
             let decoder = DecodeReaderBytesBuilder::new().encoding(found).build(input);
             (Source::FromUtf16(BufReader::new(decoder)), Some(UTF_8))
         } else {
             (Source::AsSaved(input), named)
         };
-        let (put_back, bytes) = Default::default();
-        Ok(TextLines { source, named, guesser: None, put_back, bytes, number: 0, after_return: false })
+        let (detected, sample, put_back, bytes, number, after_return) = Default::default();
+        Ok(TextLines { source, named, decoding, detected, sample, put_back, bytes, number, after_return })
+    }
+
+    /// The encoding that chardetng chose, if any line so far was not UTF-8.
+    pub fn detected(&self) -> Option<Encoding> {
+        self.detected
     }
 
     /// The number of the line last read, from 1.
@@ -71,12 +100,25 @@ impl<R: Read> TextLines<R> {
 
     /// Whether more text has already arrived.
     pub fn has_more_at_hand(&self) -> bool {
-        !self.source.buffered().trim_ascii_start().is_empty()
+        let mut bytes = self.sample.iter().chain(self.source.buffered());
+        !self.put_back.is_empty() || bytes.any(|byte| !byte.is_ascii_whitespace())
     }
 
-    /// Goes back to the start, given all the lines read so far.
-    pub fn rewind(&mut self, lines: Vec<String>) {
-        (self.put_back, self.number) = (lines.into(), 0);
+    /// The next line, to be given back with [`put_back`](Self::put_back) if it is not used.
+    pub fn ahead(&mut self) -> Option<io::Result<String>> {
+        let mut line = String::new();
+        self.read(&mut line).map(|found| found.then_some(line)).transpose()
+    }
+
+    /// Goes back over the lines last read, or the failures to read them.
+    pub fn put_back(
+        &mut self,
+        lines: impl IntoIterator<Item = io::Result<String>, IntoIter: DoubleEndedIterator>,
+    ) {
+        for line in lines.into_iter().rev() {
+            self.put_back.push_front(line);
+            self.number -= 1;
+        }
     }
 
     /// Replaces `line` with the next line, without its end. Gives `false` at the end of input.
@@ -85,7 +127,7 @@ impl<R: Read> TextLines<R> {
         line.clear();
         self.number += 1;
         if let Some(again) = self.put_back.pop_front() {
-            *line = again;
+            *line = again?;
             return Ok(true);
         }
         if !self.read_bytes()? {
@@ -94,30 +136,40 @@ impl<R: Read> TextLines<R> {
         }
         let invalid = |cause: String| io::Error::new(io::ErrorKind::InvalidData, cause);
         if self.bytes.contains(&0) {
-            return Err(invalid("this is not a text file: it holds a zero byte".into()));
+            return Err(invalid(ZERO_BYTE.into()));
+        }
+        if self.named.is_none() && self.detected.is_none() && str::from_utf8(&self.bytes).is_err() {
+            self.detect()?;
         }
         let bytes = self.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
         // DOS editors end a file with Ctrl-Z.
         let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
         let encoding = self.named.unwrap_or(UTF_8);
-        match encoding.decode_without_bom_handling_and_without_replacement(bytes) {
-            Some(text) => line.push_str(&text),
-            None if self.named.is_some() => {
-                return Err(invalid(format!("the text is not {}", encoding.name())));
-            }
-            None => {
-                let guesser = self.guesser.get_or_insert_with(|| primed(self.source.buffered()));
-                guesser.learn(bytes);
-                line.push_str(&guesser.guess.decode_without_bom_handling(bytes).0);
-            }
+        match (encoding.decode_without_bom_handling_and_without_replacement(bytes), self.detected) {
+            (Some(text), _) => line.push_str(&text),
+            (None, Some(detected)) => line.push_str(&detected.0.decode_without_bom_handling(bytes).0),
+            (None, None) => return Err(invalid(format!("the text is not {}", encoding.name()))),
         }
         Ok(true)
     }
 
+    fn detect(&mut self) -> io::Result<()> {
+        let wanted = if self.decoding.live { self.source.buffered().len() } else { SAMPLE };
+        let mut sample = Vec::new();
+        self.source.reader().take(wanted as u64).read_to_end(&mut sample)?;
+        // A line that is cut in the middle of a letter would not pass for UTF-8.
+        let cut = (sample.len() == wanted).then(|| sample.iter().rposition(is_line_end).unwrap_or(0));
+        let later = sample[..cut.unwrap_or(sample.len())].split(is_line_end);
+        let lines = [&self.bytes[..]].into_iter().chain(later.filter(|line| str::from_utf8(line).is_err()));
+        self.detected = Some(self.decoding.tell(Encoding::detect(lines)));
+        self.sample = sample.into();
+        Ok(())
+    }
+
     fn read_bytes(&mut self) -> io::Result<bool> {
         self.bytes.clear();
-        let input = self.source.reader();
         loop {
+            let input = if self.sample.is_empty() { self.source.reader() } else { &mut self.sample };
             let buffer = input.fill_buf()?;
             if buffer.is_empty() {
                 return Ok(!self.bytes.is_empty());
@@ -143,12 +195,4 @@ impl<R: Read> TextLines<R> {
 
 fn is_line_end(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
-}
-
-/// One short name says little, so the guess starts from the whole lines that have arrived after it.
-fn primed(ahead: &[u8]) -> Guesser {
-    let mut guesser = Guesser::new();
-    let whole = ahead.split_inclusive(is_line_end).filter(|line| line.last().is_some_and(is_line_end));
-    whole.for_each(|line| guesser.learn(line));
-    guesser
 }

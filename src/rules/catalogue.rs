@@ -17,28 +17,34 @@ macro_rules! catalogue {
             single {
                 /// Russian draughts.
                 #[default]
-                Russian = 0, "russian", Flat, network("russian") { game_type: Some(25), }
+                Russian = 0, "russian", Flat, network("russian") {
+                    aliases: &["русские", "russas"],
+                    game_type: Some(25),
+                }
                 /// International rules on the 8×8 board.
                 Brazilian = 1, "brazilian", Flat, network("brazilian") {
+                    aliases: &["бразильские", "brasileiras"],
                     game_type: Some(26),
                     crowning: Crowning::Passes,
                     most_captures: true,
                 }
                 /// Russian moves, but the side with no move wins.
                 Poddavki = 2, "poddavki", Flat, network("poddavki") {
+                    aliases: &["поддавки"],
                     giveaway: true,
                     material_draws: false,
                     diagonal_draw: false,
                 }
                 /// Russian rules on 10 files by 8 ranks.
                 Spantsiretti = 3, "spantsiretti", Flat, network("spantsiretti") {
-                    aliases: &["10x8", "10×8"],
+                    aliases: &["10x8", "10×8", "spancirety", "спанцирети"],
                     game_type: Some(41),
                     geometry: Geometry::new(10, 8),
                     diagonal_draw: false,
                 }
                 /// Russian moves with towers.
                 Bashni = 4, "bashni", Stacked, network("bashni") {
+                    aliases: &["bashne", "башни", "столбовые"],
                     towers: true,
                     lifts_at_once: true,
                     material_draws: false,
@@ -46,6 +52,7 @@ macro_rules! catalogue {
                 }
                 /// Lasker's tower game on 7×7.
                 Laska = 5, "laska", Stacked, network("laska") {
+                    aliases: &["lasca", "ласка"],
                     geometry: Geometry::new(7, 7),
                     flying_kings: false,
                     men_capture_backwards: false,

@@ -53,6 +53,8 @@ pub(crate) struct Sighting {
 /// Counts the games that it is shown, in memory that does not grow with their number.
 pub(crate) struct Explorer {
     pub position: Position,
+    /// The games that it was shown, and those of them that reached the position.
+    pub shown: u64,
     pub total: Tally,
     /// The first games found.
     pub list: Vec<Sighting>,
@@ -62,12 +64,20 @@ pub(crate) struct Explorer {
 
 impl Explorer {
     pub fn new(position: Position, most_listed: usize) -> Explorer {
-        Explorer { position, total: Tally::default(), list: Vec::new(), most_listed, moves: Vec::new() }
+        Explorer {
+            position,
+            shown: 0,
+            total: Tally::default(),
+            list: Vec::new(),
+            most_listed,
+            moves: Vec::new(),
+        }
     }
 
     /// Counts a game's main line, and says whether it reached the position. One that came back to
     /// it counts once in the total, and once for each different move.
     pub fn add(&mut self, file: usize, game: u64, record: &Record) -> bool {
+        self.shown += 1;
         let plies: Vec<_> = plies_at(record, &self.position).collect();
         let Some(&ply) = plies.first() else { return false };
         self.total.add(record.result);

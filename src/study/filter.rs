@@ -1,6 +1,11 @@
 //! Choosing games from a collection.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::lines::piece_count;
 use crate::notation::pdn::{GameResult, Record};
@@ -8,6 +13,10 @@ use crate::rules::{Color, Game, Position};
 
 /// The tags that may hold a game's year, the best first.
 const DATE_TAGS: [&str; 4] = ["Date", "UTCDate", "EventDate", "Year"];
+/// A year of two digits is of the 21st century if it is less than this, and else of the 20th.
+const CENTURY_TURN: u16 = 35;
+/// The players of whom a filter keeps note.
+pub(crate) const MAX_NAMESAKES: usize = 10;
 
 /// How a game must have ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,9 +28,9 @@ pub(crate) enum WantedResult {
 }
 
 /// A game passes if it meets every condition that is set.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Filter {
-    /// Part of a player's name, in any letter case.
+    /// Part of a player's name, in any letter case, or its words in any order.
     pub player: Option<String>,
     /// The side that the player had.
     pub colour: Option<Color>,
@@ -29,15 +38,39 @@ pub(crate) struct Filter {
     pub years: Option<RangeInclusive<u16>>,
     /// The main line must reach one of these, if there are any.
     pub positions: Vec<Position>,
+    pub matched: Mutex<Matched>,
+}
+
+/// Whom the name in a filter has matched.
+#[derive(Debug, Default)]
+pub(crate) struct Matched {
+    /// In any game, whether or not it passed.
+    pub anyone: bool,
+    /// In the games that passed: one spelling for each set of words, up to [`MAX_NAMESAKES`].
+    pub names: BTreeMap<Vec<String>, String>,
 }
 
 impl Filter {
     pub fn accepts(&self, record: &Record) -> bool {
         let in_years = |years: &RangeInclusive<u16>| year(record).is_some_and(|year| years.contains(&year));
         let reaches = |position| plies_at(record, position).next().is_some();
-        [Color::White, Color::Black].into_iter().any(|side| self.fits(record, side))
+        let sides = [Color::White, Color::Black].map(|side| self.fits(record, side).then_some(side));
+        let passes = sides != [None; 2]
             && self.years.as_ref().is_none_or(in_years)
-            && (self.positions.is_empty() || self.positions.iter().any(reaches))
+            && (self.positions.is_empty() || self.positions.iter().any(reaches));
+        if passes && self.player.is_some() {
+            let names = &mut self.matched().names;
+            for name in sides.into_iter().filter_map(|side| player(record, side?)) {
+                if names.len() < MAX_NAMESAKES {
+                    names.entry(words(&folded(name))).or_insert_with(|| name.into());
+                }
+            }
+        }
+        passes
+    }
+
+    pub fn matched(&self) -> MutexGuard<'_, Matched> {
+        self.matched.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether the player, the colour and the result all fit this side.
@@ -47,10 +80,13 @@ impl Filter {
             WantedResult::Win => record.result == GameResult::Win(side),
             WantedResult::Loss => [GameResult::Win(!side), GameResult::BothLost].contains(&record.result),
         };
-        let name_fits = |part: &String| folded(player(record, side).unwrap_or("")).contains(&folded(part));
-        self.colour.is_none_or(|colour| colour == side)
-            && self.result.is_none_or(result_fits)
-            && self.player.as_ref().is_none_or(name_fits)
+        if let Some(part) = &self.player {
+            if !is_called(player(record, side).unwrap_or(""), part) {
+                return false;
+            }
+            self.matched().anyone = true;
+        }
+        self.colour.is_none_or(|colour| colour == side) && self.result.is_none_or(result_fits)
     }
 }
 
@@ -64,18 +100,56 @@ pub(crate) fn known_tag<'a>(record: &'a Record, name: &str) -> Option<&'a str> {
     record.tag(name).map(str::trim).filter(|value| !value.trim_matches(['?', '.']).is_empty())
 }
 
-/// A name as it is compared: in small letters, with single spaces, and with ё as most type it.
-fn folded(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace('ё', "е").replace('ς', "σ")
+/// Whether a name holds the text, or each word of the text starts another word of the name.
+fn is_called(name: &str, text: &str) -> bool {
+    let (name, text) = (folded(name), folded(text));
+    let (mut unused, wanted) = (words(&name), words(&text));
+    let mut starts_one = |start: &String| {
+        unused.iter().position(|word| word.starts_with(start)).map(|at| unused.remove(at)).is_some()
+    };
+    // Backwards, a word comes before any that it starts with, so an initial cannot use up a surname.
+    name.contains(&text) || wanted.len() > 1 && wanted.iter().rev().all(&mut starts_one)
 }
 
-/// Dates are written in many orders, but only the year has four digits.
+fn words(name: &str) -> Vec<String> {
+    let words = name.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
+    let mut words: Vec<_> = words.map(String::from).collect();
+    words.sort_unstable();
+    words
+}
+
+/// A name as it is compared: in small letters, with single spaces, and without accents.
+fn folded(name: &str) -> String {
+    let small = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace('ß', "ss");
+    let unstruck = |letter| match letter {
+        'ς' => 'σ',
+        'ł' => 'l',
+        'ø' => 'o',
+        'đ' => 'd',
+        'ı' => 'i',
+        _ => letter,
+    };
+    small.nfd().filter(|&sign| !is_combining_mark(sign)).map(unstruck).collect()
+}
+
+/// Dates are written in many orders, but only the year has four digits. Failing that, it is the last
+/// of three parts, unless the first can be no day.
 fn year(record: &Record) -> Option<u16> {
-    let mut runs = DATE_TAGS
-        .iter()
-        .filter_map(|name| record.tag(name))
-        .flat_map(|date| date.split(|c: char| !c.is_ascii_digit()));
-    runs.find(|run| matches!(run.len(), 4 | 8)).and_then(|run| run[..4].parse().ok())
+    let dates = || DATE_TAGS.iter().filter_map(|name| record.tag(name));
+    let number = |digits: &str| digits.parse::<u16>().ok();
+    let full = |run: &str| match run.len() {
+        4 => number(run),
+        8 => [&run[..4], &run[4..]].into_iter().filter_map(number).find(|year| (1500..2200).contains(year)),
+        _ => None,
+    };
+    let short = |date: &str| {
+        let parts: Vec<_> = date.split(['.', '/', '-', ' ']).filter(|part| !part.is_empty()).collect();
+        let [first, _, last] = parts[..] else { return None };
+        let year = number(first).filter(|&first| first > 31).or(number(last).filter(|_| last.len() == 2))?;
+        (first.len() <= 2).then(|| year + if year < CENTURY_TURN { 2000 } else { 1900 })
+    };
+    let mut runs = dates().flat_map(|date| date.split(|sign: char| !sign.is_ascii_digit()));
+    runs.find_map(full).or_else(|| dates().find_map(short))
 }
 
 /// Each number of plies after which the main line stands in `wanted`.

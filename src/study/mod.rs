@@ -9,5 +9,5 @@ pub(crate) mod lines;
 mod solve;
 
 pub(crate) use explore::{Explorer, Sighting, Tally};
-pub(crate) use filter::{Filter, WantedResult, known_tag, player};
+pub(crate) use filter::{Filter, MAX_NAMESAKES, WantedResult, known_tag, player};
 pub(crate) use solve::{Finding, Limit, Solution, SolveLimits, solve};

@@ -1,6 +1,6 @@
 //! Which encoding a file is read in.
 
-use encoding_rs::{Encoding, IBM866, KOI8_R, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{Encoding, IBM866, KOI8_R, KOI8_U, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
 use crate::run::{case, games, only_game, shashki};
 
@@ -9,39 +9,42 @@ fn assert_same_as_utf8(encoding: &'static Encoding, text: &str) {
 }
 
 #[test]
-fn western_text_stays_western() {
+fn the_encoding_is_detected_and_named() {
     let (_, out, _) = shashki(&["pdn", &case("windows-1252")], "");
     assert!(["João Exemplo", "São José", "é uma boa opção"].iter().all(|text| out.contains(text)), "{out}");
-    let names = "João|JOÃO|José|Zé|Antônio|Ângelo|Conceição|Goiânia|Müller|Muñoz|Søren|Groß|É bom|Piauí|Ação";
-    for name in names.split('|') {
-        assert_same_as_utf8(WINDOWS_1252, &format!("[White \"{name}\"] *"));
+    let game = "[White \"Коган\"]\n[Event \"Первенство города\"]\n1. с3-d4 {Белые занимают центр} *";
+    for encoding in [WINDOWS_1251, KOI8_U, IBM866] {
+        let (_, out, errors) = shashki(&["pdn", "-"], encoding.encode(game).0);
+        assert_eq!(out, only_game(game).to_string());
+        assert!(errors.starts_with(&format!("-: read as {};", encoding.name())), "{errors}");
     }
-    for moves in ["1. c3-d4 f6-e5 2. d4×f6 *", "1. c3–d4 ½-½"] {
-        assert_same_as_utf8(WINDOWS_1252, moves);
-    }
+    let wide: Vec<_> = format!("\u{feff}{game}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(shashki(&["explore", "-"], wide).2.contains("read as UTF-16LE"));
+    assert_eq!(shashki(&["pdn", "-"], game).2, "");
 }
 
 #[test]
-fn short_russian_text_stays_russian() {
-    let names = "Ян|Ли|Б.|да|Ход|ход|ёж|мгр|СССР|ИВАНОВ|Цой|№1|и т.д.|Cоколов|Ивaнов|Київ|Кубок FMJD|дамка|тура|\
-        Петя|этюд|удар|зевок|Коля|ничья|белые|финал|Тула|Омск|Баку|Рига|игра|атака|темп|если|надо|ЦСКА|угроза";
-    for name in names.split('|') {
-        assert_same_as_utf8(WINDOWS_1251, &format!("[White \"{name}\"] *"));
-    }
-    for moves in ["1. с3-d4 f6-е5 2. d4хf6", "1. аb4 bа5", "1. c3—d4 f6—g5 2. b2—сЗ", "[FEN \"W:WКс3:Ве5\"]"]
-    {
-        assert_same_as_utf8(WINDOWS_1251, moves);
+fn a_refusal_that_may_come_from_the_encoding_names_the_flag() {
+    let unmarked: Vec<_> = "1. c3-d4 *".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wordless = WINDOWS_1251.encode("1. с3-d4 f6-е5 *").0.into_owned();
+    for (bytes, label) in [(unmarked, "utf-16le"), (wordless, "windows-1251")] {
+        let (status, _, errors) = shashki(&["pdn", "-"], bytes.clone());
+        let refusal = errors.lines().find(|line| line.starts_with("error")).unwrap_or_default();
+        assert!(status == 1 && refusal.contains("--encoding"), "{errors}");
+        assert_eq!(shashki(&["pdn", "-", "--encoding", label], bytes).0, 0);
     }
 }
 
 #[test]
 fn later_lines_help_with_a_short_first_one() {
-    assert_same_as_utf8(WINDOWS_1252, "[White \"É.\"]\n[Site \"São Paulo\"]\n*");
+    // The first name ends the reader's buffer.
+    let padding = format!("%{}\n", " ".repeat(65_520));
+    assert_same_as_utf8(WINDOWS_1251, &format!("{padding}[White \"Ян\"]\n[Event \"Первенство города\"]\n*"));
 }
 
 #[test]
 fn a_collection_may_be_joined_from_utf8_and_another_encoding() {
-    for (encoding, name) in [(WINDOWS_1251, "Коган"), (WINDOWS_1252, "João")] {
+    for (encoding, name) in [(WINDOWS_1251, "Первенство города"), (WINDOWS_1252, "João")] {
         let game = format!("[White \"{name}\"] *\n");
         let joined = [game.as_bytes(), &encoding.encode(&game).0, game.as_bytes()].concat();
         assert_eq!(games(joined), games(game.repeat(3)));

@@ -1,23 +1,9 @@
 //! Odd text is read as it was meant, or refused. It never becomes another game.
 
-use shashki::pdn::{Cause, GameResult, Reader, Record};
+use shashki::pdn::{Cause, GameResult, Reader};
 use shashki::{Position, Variant};
 
-use crate::run::{case, games, only_game, shared};
-
-fn read_case(name: &str) -> Vec<u8> {
-    std::fs::read(case(name)).unwrap()
-}
-
-fn moves(record: &Record) -> String {
-    record.main_line().moves().map(|mv| mv.to_string()).collect::<Vec<_>>().join(" ")
-}
-
-fn assert_refused(text: impl AsRef<[u8]>, line: u64, cause: &str) {
-    let games = games(&text);
-    let fits = matches!(&games[..], [Err(error)] if error.line == line && error.to_string().contains(cause));
-    assert!(fits, "{}: {games:?}", String::from_utf8_lossy(text.as_ref()));
-}
+use crate::run::{assert_refused, games, moves, only_game, read_case, shared};
 
 #[test]
 fn a_malformed_tag_is_not_a_title() {
@@ -89,7 +75,6 @@ fn headings_are_not_games() {
 #[test]
 fn moves_are_not_headings() {
     assert_refused("1. c3-d4 f6-g5\n\nAnd now\n\n2. b2-c3 *", 3, "{braces}");
-    assert_refused("1. c3-d4 f6-g5\n\nBlack resigned\n1-0", 3, "{braces}");
     assert_eq!(games("[Event \"a\"]\n* [Event \"b\"]\n*").iter().flatten().count(), 2);
     assert_refused("[Event \"a\"]\n\nP-K4 P-K4", 3, "{braces}");
     for last in ["2. b2-c9", "b2-c9", "2. zz *", "b2 - c9"] {
@@ -189,6 +174,10 @@ fn a_long_line_of_anything_is_read_in_one_pass() {
         "(!",
         "a- ",
         ". ",
+        "1. zz c3-d4 ",
+        "so (",
+        "c3-d4 (-- ",
+        "{\n[a \"b\"]\n",
     ];
     for piece in pieces {
         let line = piece.repeat(400_000 / piece.len());

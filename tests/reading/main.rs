@@ -5,5 +5,8 @@ mod clean;
 mod commands;
 mod encodings;
 mod leniency;
+mod lists;
+mod players;
 mod rules;
 mod run;
+mod typed;

@@ -2,7 +2,7 @@
 
 use shashki::DrawRules;
 
-use crate::run::{case, only_game, shashki};
+use crate::run::{case, only_game, read_case, shashki};
 
 #[test]
 fn a_game_from_lidraughts_has_that_sites_counts() {
@@ -11,10 +11,7 @@ fn a_game_from_lidraughts_has_that_sites_counts() {
         assert_eq!(only_game(record.to_string()), record);
         record.rules().draws
     };
-    assert_eq!(
-        only_game(std::fs::read(case("lidraughts-marks")).unwrap()).rules().draws,
-        DrawRules::Lidraughts
-    );
+    assert_eq!(only_game(read_case("lidraughts-marks")).rules().draws, DrawRules::Lidraughts);
     assert_eq!(draws("[site \"Lidraughts\"]"), DrawRules::Lidraughts);
     assert_eq!(draws("[Site \"lidraughts.org\"] [DrawRules \"fmjd\"]"), DrawRules::Fmjd);
     assert_eq!(draws("[Site \"Tula\"] [Event \"lidraughts\"]"), DrawRules::Fmjd);

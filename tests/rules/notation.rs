@@ -81,7 +81,7 @@ fn a_refused_position_names_its_cause() {
         (Russian, "W:W20-32:B", "too many pieces"),
         (Bashni, "W:Wa1(bbbbbbbbbbbb):Bh8", "too many pieces"),
         (Russian, "W:Wa1(b):B", "no towers"),
-        (Spantsiretti, "W:W21:B1", "no square numbers"),
+        (Vigman, "W:W21:B1", "no square numbers"),
         (Russian, "W:Wa1", "Black's pieces is missing"),
         (Russian, "W:Wa1 c1:B", "not a square"),
         (Russian, "", "side to move"),

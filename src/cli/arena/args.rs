@@ -237,7 +237,9 @@ impl MatchArgs {
         match path.to_str().and_then(|text| text.strip_prefix("builtin:")) {
             Some(name) => built_in(Some(name)),
             None => {
-                let list = Positions::new(open_input(path)?, variant).encoding(self.text.encoding);
+                let list = Positions::new(open_input(path)?, variant)
+                    .encoding(self.text.encoding)
+                    .on_detection(crate::cli::collection::note_encoding(path));
                 Openings::from_list(
                     list.flying_ballots(self.ballots.flying_ballots),
                     rules,

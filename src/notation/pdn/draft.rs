@@ -6,7 +6,9 @@ use super::error::Fault;
 use super::header::{self, Tag};
 use super::lexer::{Lexer, Token};
 use super::movetext::Movetext;
-use super::{Cause, GameResult, Options, Record, words};
+use super::numbers::{Dots, Number};
+use super::{Cause, Options, Record, words};
+use crate::notation::text::MAX_LINE;
 
 /// The text of one game, in bytes.
 const MAX_GAME: u64 = 16 << 20;
@@ -27,8 +29,13 @@ pub(super) struct Draft {
     words: usize,
     depth: usize,
     last_line: u64,
-    /// Prose since the last token. It is a fault if the game goes on after it.
-    heading: Option<Fault>,
+    /// The last token, if it was a move number, and whether the last number of all was 0.
+    number: Option<Number>,
+    is_at_zero: bool,
+    /// The prose since the last token.
+    heading: Option<(u64, String)>,
+    /// A variation from its null move on, which is kept as a comment, and its depth.
+    aside: Option<(String, usize)>,
     fault: Option<Fault>,
 }
 
@@ -46,7 +53,10 @@ impl Draft {
             words: 0,
             depth: 0,
             last_line: 0,
+            number: None,
+            is_at_zero: false,
             heading: None,
+            aside: None,
             fault: None,
         }
     }
@@ -68,7 +78,7 @@ impl Draft {
                 self.in_moves || after_gap && self.tags.iter().any(|tag| tag.name == *name)
             }
             Token::BadTag(_) => self.in_moves,
-            Token::Number(Some(1)) if self.depth == 0 => {
+            Token::Number(Number { value: 1, dots: Dots::One }) if self.depth == 0 && !self.is_at_zero => {
                 after_gap && self.words > 0 || self.words > 1 && lexer.opens_line()
             }
             _ => false,
@@ -77,18 +87,24 @@ impl Draft {
 
     /// Says whether the token was the game's result.
     pub fn take<R: Read>(&mut self, token: Token, lexer: &Lexer<R>) -> bool {
-        if let Token::Heading(cause) = token {
-            self.heading.get_or_insert((lexer.token_line, cause));
+        if let Token::Heading(text) = token {
+            match &mut self.heading {
+                None => self.heading = Some((lexer.token_line, text)),
+                Some((_, earlier)) if earlier.len() + text.len() < MAX_LINE => earlier.extend(["\n", &text]),
+                Some(_) => {}
+            }
             return false;
         }
-        self.last_line = lexer.token_line;
         if self.is_empty() {
             (self.first_line, self.heading) = (lexer.token_line, None);
-        } else if self.has_heading() {
-            self.fault = self.fault.take().or(self.heading.take());
         }
+        self.keep_heading();
+        self.last_line = lexer.token_line;
         if lexer.bytes_read - self.first_byte > MAX_GAME {
             self.fail(Cause::Limit(format!("the game is longer than {MAX_GAME} bytes")));
+        }
+        if self.sets_aside(&token, lexer) {
+            return false;
         }
         match token {
             Token::Tag(..) if self.tags.len() == MAX_TAGS => {
@@ -96,13 +112,17 @@ impl Draft {
             }
             Token::Tag(name, value) => self.tags.push(Tag { name, value, line: lexer.token_line }),
             Token::BadTag(cause) => self.fail(cause),
-            Token::Bad(cause) => self.apply(|_| Err(cause)),
+            Token::Bad(cause) => self.apply(|moves| Err((moves.line, cause))),
             Token::Comment(_) if self.fault.is_some() => {}
             Token::Comment(text) => match &mut self.moves {
                 Some(moves) => moves.comment(text),
                 None => self.comments.push(text),
             },
-            Token::Number(number) => self.apply(|moves| moves.number(number)),
+            Token::Remark(text) => self.apply(|moves| moves.remark(text)),
+            Token::Number(number) => {
+                self.is_at_zero = if self.depth == 0 { number.value == 0 } else { self.is_at_zero };
+                self.apply(|moves| moves.check_start(number).and_then(|()| moves.number(number)));
+            }
             Token::Heading(_) | Token::End => {}
             Token::Setup(command) => self.apply(|moves| moves.setup(&command)),
             Token::Open => {
@@ -116,6 +136,50 @@ impl Draft {
             Token::Word(place) => return self.word(lexer.word(place)),
         }
         false
+    }
+
+    /// Takes the prose since the last token as a part of this game, and not as the next one's heading.
+    pub fn keep_heading(&mut self) {
+        if let Some((line, text)) = self.heading.take_if(|_| self.in_moves || !self.tags.is_empty()) {
+            self.last_line = line;
+            match self.in_moves {
+                true => self.apply(|moves| moves.remark(text)),
+                // Tags with only prose under them may be a game in a notation that is not read.
+                false => self.fail(Cause::loose_text(&text)),
+            }
+        }
+    }
+
+    /// No position follows a null move, so the rest of its variation is kept as text.
+    fn sets_aside<R: Read>(&mut self, token: &Token, lexer: &Lexer<R>) -> bool {
+        let number =
+            std::mem::replace(&mut self.number, if let Token::Number(it) = token { Some(*it) } else { None });
+        let Some((text, depth)) = &mut self.aside else {
+            let Token::Word(place) = token else { return false };
+            let word = Some(lexer.word(place.clone())).filter(|word| self.depth > 0 && words::is_pass(word));
+            let text = word.map(|word| number.map_or(word.into(), |number| format!("{number} {word}")));
+            self.aside = text.map(|text| (text, self.depth));
+            return self.aside.is_some();
+        };
+        let part = match token {
+            Token::Close if self.depth == *depth => {
+                let text = std::mem::take(text).replace("( ", "(").replace(" )", ")");
+                self.moves.iter_mut().for_each(|moves| moves.comment(text.clone()));
+                self.aside = None;
+                return false;
+            }
+            Token::Open => "(",
+            Token::Close => ")",
+            Token::Number(number) => &number.to_string(),
+            Token::Word(place) => lexer.word(place.clone()),
+            Token::Comment(words) | Token::Remark(words) => words,
+            _ => return false,
+        };
+        self.depth = self.depth + usize::from(*token == Token::Open) - usize::from(*token == Token::Close);
+        if self.fault.is_none() && !part.is_empty() {
+            text.extend([" ", part]);
+        }
+        true
     }
 
     fn word(&mut self, word: &str) -> bool {
@@ -132,14 +196,9 @@ impl Draft {
             }
             // A second terminator, as in `1-0 *`.
             Some(_) if self.is_empty() => {}
-            Some(GameResult::Unknown) if self.depth > 0 => {}
-            Some(result) if self.depth > 0 => self.apply(|moves| {
-                moves.comment(result.to_string());
-                Ok(())
-            }),
             Some(result) => {
                 self.apply(|moves| moves.result(result));
-                return true;
+                return self.depth == 0;
             }
         }
         false
@@ -150,7 +209,7 @@ impl Draft {
     }
 
     /// Takes a step in the moves, after closing the tags if this is the first.
-    fn apply(&mut self, step: impl FnOnce(&mut Movetext) -> Result<(), Cause>) {
+    fn apply(&mut self, step: impl FnOnce(&mut Movetext) -> Result<(), Fault>) {
         if !std::mem::replace(&mut self.in_moves, true) && self.fault.is_none() {
             match header::read(std::mem::take(&mut self.tags), self.options) {
                 Ok((record, assumed)) => {
@@ -161,10 +220,9 @@ impl Draft {
                 Err(fault) => self.fault = Some(fault),
             }
         }
-        if let (Some(moves), None) = (&mut self.moves, &self.fault)
-            && let Err(cause) = step(moves)
-        {
-            self.fail(cause);
+        if let (Some(moves), None) = (&mut self.moves, &self.fault) {
+            moves.line = self.last_line;
+            self.fault = step(moves).err();
         }
     }
 
@@ -173,13 +231,12 @@ impl Draft {
             return None;
         }
         if !self.in_moves {
-            // Tags with only prose under them may be a game in a notation that is not read.
-            self.fault = self.fault.take().or(self.heading.take());
+            self.keep_heading();
         }
-        self.apply(|_| Ok(()));
+        self.apply(Movetext::end);
         match self.fault.take() {
             Some(fault) => Some(Err(fault)),
-            None => Some(self.moves.take()?.finish().map_err(|cause| (self.last_line, cause))),
+            None => Some(Ok(self.moves.take()?.into_record())),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Why a game cannot be read.
 
-use crate::notation::{FenError, MoveError};
+use super::Encoding;
+use crate::notation::{FenError, MoveError, quoted};
 
 /// A game that cannot be read, and where.
 ///
@@ -50,14 +51,36 @@ pub enum Cause {
     /// A first move is bad, but [`Reader::flying_ballots`](super::Reader::flying_ballots) may read it.
     #[error("{0}")]
     FlyingBallot(MoveError),
+    /// The text at fault may be sound in another encoding than the one that was detected.
+    #[error("{0}; the text was read as {1}")]
+    Encoding(Box<Cause>, Encoding),
 }
 
 impl Cause {
+    /// Adds the encoding that was detected, if the message quotes letters that depend on it.
+    pub(in crate::notation) fn in_encoding(self, detected: Option<Encoding>) -> Cause {
+        let depends = |message: String| {
+            message.contains(|sign: char| !sign.is_ascii() && sign != '…') || message.contains("\\u{")
+        };
+        match detected.filter(|_| depends(self.to_string())) {
+            Some(encoding) => Cause::Encoding(Box::new(self), encoding),
+            None => self,
+        }
+    }
+
+    pub(super) fn loose_text(text: &str) -> Cause {
+        Cause::Syntax(format!("cannot read {}; inside a game, put text in {{braces}}", quoted(text)))
+    }
+
     /// What a command adds to the message, if one of its flags would help.
     #[cfg(feature = "cli")]
     pub(crate) fn advice(&self) -> &'static str {
         match self {
             Cause::FlyingBallot(_) => "; if this is a ballot that relocates men, add --flying-ballots",
+            Cause::Encoding(..) => "; if it is in another encoding, name that with --encoding",
+            Cause::Input(cause) if cause == crate::notation::text::ZERO_BYTE => {
+                "; if it is UTF-16, add --encoding utf-16le or utf-16be"
+            }
             _ => "",
         }
     }

@@ -20,7 +20,14 @@ pub(super) fn word_length(text: &str) -> usize {
 /// The length of a spaced sign inside a move, as in `c3 - d4`, if `text` starts with one.
 pub(super) fn joint(text: &str) -> Option<usize> {
     let mut letters = text.trim_start_matches(is_space).chars();
-    letters.next().map(plain).filter(|sign| matches!(sign, '-' | ':' | 'x' | '+'))?;
+    let sign = letters.next().filter(|&sign| matches!(plain(sign), '-' | ':' | 'x' | '+'))?;
+    // In `c3-d4 х6-g5` the letter is the file h.
+    let mut next = letters.clone().map(plain);
+    if let ('х', Some('1'..='8'), Some('-' | ':'), Some('a'..='k')) =
+        (sign, next.next(), next.next(), next.next())
+    {
+        return None;
+    }
     let square = letters.as_str().trim_start_matches(is_space);
     starts_with_square(square).then(|| text.len() - square.len())
 }

@@ -22,6 +22,9 @@ const NOT_PLAYED: [(u32, &str); 14] = [
     (50, "Othello"),
 ];
 
+/// Words that say nothing in the name of a variant.
+const DRAUGHTS: [&str; 5] = ["draughts", "checkers", "shashki", "шашки", "damas"];
+
 /// The tags that a [`Record`] holds as fields.
 pub(super) const FIELDS: [&str; 7] =
     ["Result", "GameType", "Variant", "DrawRules", "LastPieceLoses", "SetUp", "FEN"];
@@ -38,6 +41,7 @@ pub(super) fn read(mut tags: Vec<Tag>, options: Options) -> Result<(Record, bool
     let is_position =
         |tag: &&mut Tag| tag.name.eq_ignore_ascii_case("SetUp") && headings::holds_position(&tag.value);
     tags.iter_mut().filter(is_position).for_each(|tag| tag.name = "FEN".into());
+    rename_players(&mut tags);
     let by_number = field(&tags, "GameType", |text| game_type(text).map_err(Cause::Unsupported))?;
     let by_name =
         field(&tags, "Variant", |name| variant_name(name, by_number).map_err(Cause::Unsupported))?.flatten();
@@ -54,7 +58,7 @@ pub(super) fn read(mut tags: Vec<Tag>, options: Options) -> Result<(Record, bool
         if name.eq_ignore_ascii_case("Result") {
             match words::result(&value, variant) {
                 Some(result) => record.result = result,
-                None if matches!(value.trim(), "" | "?") => {}
+                None if is_unknown(&value) => {}
                 None => record.tags.push(("ResultText".into(), value)),
             }
         } else if !FIELDS.iter().any(|field| field.eq_ignore_ascii_case(&name)) {
@@ -84,10 +88,30 @@ pub(super) fn written(record: &Record) -> Vec<(&'static str, String)> {
     tags
 }
 
-/// Reads the tag of this name, if it is there and not empty.
+/// PlayStrategy calls White `P1` and Black `P2`, in `P1Elo` and the like too.
+fn rename_players(tags: &mut [Tag]) {
+    for at in 0..tags.len() {
+        let name = match tags[at].name.split_at_checked(2) {
+            Some((_, rest)) if rest.starts_with(|first: char| !first.is_ascii_uppercase()) => continue,
+            Some(("P1", rest)) => format!("White{rest}"),
+            Some(("P2", rest)) => format!("Black{rest}"),
+            _ => continue,
+        };
+        match tags.iter().position(|tag| tag.name.eq_ignore_ascii_case(&name)) {
+            None => tags[at].name = name,
+            Some(own) if is_unknown(&tags[own].value) => tags[own].value = tags[at].value.clone(),
+            Some(_) => {}
+        }
+    }
+}
+
+fn is_unknown(value: &str) -> bool {
+    value.chars().all(|sign| sign.is_whitespace() || "?-".contains(sign))
+}
+
+/// Reads the tag of this name, if it is there and says anything.
 fn field<T>(tags: &[Tag], name: &str, read: impl Fn(&str) -> Result<T, Cause>) -> Result<Option<T>, Fault> {
-    let mut found =
-        tags.iter().filter(|tag| tag.name.eq_ignore_ascii_case(name) && !tag.value.trim().is_empty());
+    let mut found = tags.iter().filter(|tag| tag.name.eq_ignore_ascii_case(name) && !is_unknown(&tag.value));
     let Some(tag) = found.next() else { return Ok(None) };
     if let Some(other) = found.find(|other| other.value != tag.value) {
         return Err((other.line, Cause::Syntax(format!("the game has two different {name} tags"))));
@@ -117,12 +141,14 @@ fn game_type(text: &str) -> Result<Variant, String> {
 
 /// The games without a number are often filed under Russian's.
 fn variant_name(name: &str, by_number: Option<Variant>) -> Result<Option<Variant>, String> {
-    match (name.parse::<Variant>(), by_number) {
+    let small = name.to_lowercase();
+    let own: Vec<_> = small.split([' ', '-', '_']).filter(|word| !DRAUGHTS.contains(word)).collect();
+    match (own.concat().parse::<Variant>().or_else(|_| name.parse()), by_number) {
         (Ok(named), Some(numbered)) if named != numbered && numbered != Variant::Russian => {
             Err(format!("the Variant tag says {named}, but the GameType tag says {numbered}"))
         }
         (Ok(named), _) => Ok(Some(named)),
-        (Err(_), _) if ["standard", "from position"].contains(&name.to_lowercase().as_str()) => Ok(None),
+        (Err(_), _) if ["standard", "from position"].contains(&small.as_str()) => Ok(None),
         (Err(_), Some(_)) => Ok(None),
         (Err(unknown), None) => Err(unknown.to_string()),
     }

@@ -1,7 +1,7 @@
 //! Tells the prose around games from lines that belong to a game. Only prose may be passed over.
 
 use super::words;
-use crate::notation::squares::plain;
+use crate::notation::squares::{plain, plain_text};
 use crate::rules::Variant;
 
 /// A heading that starts with one of these says how a game is played.
@@ -25,9 +25,9 @@ pub(crate) fn kind(line: &str, in_game: bool) -> LineKind {
     if is_tag || line.starts_with('{') || line.starts_with("/FEN") || starts_with_first_move(line) {
         return LineKind::Game;
     }
-    let text: String = line.chars().map(|letter| plain(letter).to_ascii_lowercase()).collect();
+    let text = plain_text(line).to_ascii_lowercase();
     let ends_game = line.split_once('[').is_some_and(|(end, _)| words::is_result(end));
-    if has_moves(&text) || ends_game {
+    if has_moves(&text) || ends_game || in_game && has_only_landings(&text) {
         LineKind::Game
     } else if is_setting(&text) || holds_position(line) {
         LineKind::Setting
@@ -43,12 +43,12 @@ fn starts_with_first_move(line: &str) -> bool {
     matches!(line.as_bytes(), [b'1', b'.', b' ', b'a'..=b'j', b'1'..=b'8', b'-', ..])
 }
 
-fn words_of(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words_of(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|sign: char| sign.is_whitespace() || ".,;()[]{}\"!?*…".contains(sign));
     words.filter(|word| !word.is_empty())
 }
 
-fn has_digit(word: &str) -> bool {
+pub(super) fn has_digit(word: &str) -> bool {
     word.contains(|letter: char| letter.is_ascii_digit())
 }
 
@@ -57,7 +57,7 @@ fn is_number(word: &str) -> bool {
 }
 
 /// Whether a word has the shape of a move on any board, legal or not. It is in plain lower case.
-fn is_move(word: &str) -> bool {
+pub(crate) fn is_move(word: &str) -> bool {
     let is_point = |part: &str| match part.as_bytes() {
         [b'1'..=b'9'] | [b'0', b'1'..=b'9'] | [b'1'..=b'5', b'0'..=b'9'] => true,
         [b'a'..=b'k', ..] => part.bytes().all(|byte| matches!(byte, b'a'..=b'k' | b'0'..=b'9')),
@@ -81,11 +81,22 @@ fn has_moves(text: &str) -> bool {
     let spaced = words.get(1).is_some_and(|sign| sign.starts_with(['-', ':', 'x']));
     let is_fen = first.starts_with("w:") || first.starts_with("b:");
     let has_latin = first.contains(|letter: char| letter.is_ascii_alphabetic()) && !is_fen;
+    // Files typed in Cyrillic may have been decoded as any letters.
+    let is_garbled = matches!(first.chars().take(3).collect::<Vec<_>>()[..], [_, '1'..='8', '-' | ':']);
     full_moves >= 2
         || has_digit(first) && is_move(first)
         || starts_with_square && (spaced || first.len() > 2)
-        || numbered && (full_moves > 0 || has_digit(first) && has_latin || is_number(first) && spaced)
+        || numbered
+            && (full_moves > 0
+                || has_digit(first) && has_latin
+                || is_garbled && !first.starts_with(char::is_numeric)
+                || is_number(first) && spaced)
         || words.iter().all(|word| is_move(word) || numbered && is_number(word))
+}
+
+fn has_only_landings(text: &str) -> bool {
+    let is_square = |word: &str| matches!(word.as_bytes(), [b'a'..=b'k', b'1'..=b'8']);
+    words_of(text).any(is_square) && words_of(text).all(|word| is_square(word) || words::is_result(word))
 }
 
 /// Whether a line that names no move is still a part of a game's moves.
@@ -106,9 +117,15 @@ fn is_setting(text: &str) -> bool {
     is_broken_tag || names_variant || SETTINGS.contains(&first)
 }
 
+/// Whether a line under a game's moves is about the next game, though it is not a tag.
+pub(super) fn sets_up(line: &str) -> bool {
+    is_setting(&plain_text(line).to_ascii_lowercase())
+        || line.contains(':') && holds_position(line) && kind(line, true) != LineKind::Game
+}
+
 /// Whether a line lists pieces, as a FEN does, however damaged, or as books do: `White: c3, e3`.
 pub(crate) fn holds_position(line: &str) -> bool {
-    let text: String = line.chars().map(|letter| plain(letter).to_ascii_lowercase()).collect();
+    let text = plain_text(line).to_ascii_lowercase();
     let is_square = |word: &&str| {
         (0..=2).filter_map(|at| word.split_at_checked(at)).any(|(prefix, square)| {
             matches!(prefix, "" | "k" | "w" | "b" | "wk" | "bk")

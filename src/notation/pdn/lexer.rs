@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::extents::{is_space, joint, result_length, starts_with_square, word_length};
 use super::headings::{self, LineKind};
-use super::{Cause, tags};
+use super::numbers::{Dots, Number};
+use super::{Cause, Encoding, remarks, tags};
 use crate::notation::quoted;
 use crate::notation::squares::plain;
 use crate::notation::text::{MAX_LINE, TextLines};
@@ -17,8 +18,7 @@ const MAX_REMARK: usize = 200;
 pub(super) enum Token {
     Tag(String, String),
     Comment(String),
-    /// A move number, with its value if it is White's and has a dot.
-    Number(Option<u32>),
+    Number(Number),
     /// A move, a result or a sign, as a place in the current line.
     Word(Range<usize>),
     /// What stands between the slashes of `/FEN "…"/`.
@@ -29,8 +29,10 @@ pub(super) enum Token {
     Bad(Cause),
     /// A tag that cannot be read, with the cause.
     BadTag(Cause),
-    /// A line of prose, with the fault that it is inside a game.
-    Heading(Cause),
+    /// A line of prose that stands apart from any moves.
+    Heading(String),
+    /// Words that follow moves.
+    Remark(String),
     End,
 }
 
@@ -80,9 +82,20 @@ impl<R: Read> Lexer<R> {
         Lexer { reads_headings: false, ..Lexer::new(lines) }
     }
 
-    /// Prose may follow from here.
-    pub fn end_game(&mut self) {
+    /// Prose may follow from here. Gives any words that stand in the result's own line.
+    pub fn end_game(&mut self) -> Option<Token> {
         self.after = After::Game;
+        let words = self.rest().trim_start_matches(|sign| is_space(sign) || ".,-–—".contains(sign));
+        let is_remark = words.len() <= MAX_REMARK
+            && remarks::starts(words.trim_start_matches('('), false)
+            && headings::kind(words, false) == LineKind::Heading;
+        let comment = is_remark.then(|| Token::Comment(words.trim_end().into()))?;
+        Some(self.take(self.rest().len(), comment))
+    }
+
+    /// The encoding that had to be guessed, if any.
+    pub fn detected(&self) -> Option<Encoding> {
+        self.lines.detected()
     }
 
     /// Whether the last token is the first of its line.
@@ -131,7 +144,10 @@ impl<R: Read> Lexer<R> {
             ')' => self.take(1, Token::Close),
             '/' => self.setup(),
             '}' | ']' => self.take(1, bad(format!("{first} closes nothing"))),
-            _ => self.spaced_result().or_else(|| self.number()).unwrap_or_else(|| self.read_word()),
+            _ => {
+                let token = self.spaced_result().or_else(|| self.number()).or_else(|| self.remark());
+                token.unwrap_or_else(|| self.read_word())
+            }
         }
     }
 
@@ -143,15 +159,24 @@ impl<R: Read> Lexer<R> {
             After::Number | After::Move => self.after_gap,
         };
         let text = (may_be_prose && self.reads_headings).then(|| self.rest().trim_end())?;
-        let cause = |advice| Cause::Syntax(format!("cannot read {}; {advice}", quoted(text)));
         let token = match headings::kind(text, self.after != After::Game) {
             LineKind::Game => return None,
-            LineKind::Setting => {
-                Token::BadTag(cause(r#"write a tag as [Name "value"], and a position as [FEN "W:Wc3:Bf6"]"#))
-            }
-            LineKind::Heading => Token::Heading(cause("inside a game, put text in {braces}")),
+            LineKind::Setting => bad_setting(text),
+            LineKind::Heading => Token::Heading(text.into()),
         };
         Some(self.take(self.rest().len(), token))
+    }
+
+    fn remark(&mut self) -> Option<Token> {
+        let rest = self.rest();
+        if self.after == After::Game || !remarks::starts(rest, self.after == After::Number) {
+            return None;
+        }
+        if self.opens_line() && headings::sets_up(rest) {
+            return Some(self.take(rest.len(), bad_setting(rest.trim_end())));
+        }
+        let text = &rest[..remarks::length(rest)];
+        Some(self.take(text.len(), Token::Remark(text.trim_end().trim_end_matches(',').into())))
     }
 
     /// In PGN a semicolon starts a comment that runs to the end of the line, but books put one between
@@ -191,7 +216,8 @@ impl<R: Read> Lexer<R> {
                 (Token::Word(place), After::Move, length)
             }
             ([b'1'..=b'9', ..], [b'.', b' ', b'a'..=b'j', ..]) => {
-                (Token::Number(Some(self.line[place].parse().ok()?)), After::Number, length + 1)
+                let number = Number { value: self.line[place].parse().ok()?, dots: Dots::One };
+                (Token::Number(number), After::Number, length + 1)
             }
             _ => return None,
         };
@@ -243,7 +269,7 @@ impl<R: Read> Lexer<R> {
     /// A tag at the very start of a line ends an unclosed comment, which would swallow later games.
     fn comment(&mut self) -> io::Result<Token> {
         self.at += 1;
-        let mut text = String::new();
+        let (mut text, mut is_closed) = (String::new(), false);
         loop {
             let end = self.rest().find('}');
             if text.len() <= MAX_LINE {
@@ -257,10 +283,26 @@ impl<R: Read> Lexer<R> {
                     if text.len() > MAX_LINE { too_long() } else { Token::Comment(text.trim().into()) };
                 return Ok(self.take(end + 1, token));
             }
-            if !self.next_line()? || tags::read(&self.line).is_some() && !self.line.contains('}') {
+            let goes_on = self.next_line()?;
+            let meets_tag = !is_closed && tags::read(&self.line).is_some();
+            is_closed |= meets_tag && self.next_brace() == Some('}');
+            if !goes_on || meets_tag && !is_closed {
                 return Ok(bad("the comment has no closing }"));
             }
         }
+    }
+
+    /// The first brace from the start of this line on, if it is within a comment's length.
+    fn next_brace(&mut self) -> Option<char> {
+        let brace = |line: &str| line.chars().find(|sign| matches!(sign, '{' | '}'));
+        let (mut found, mut seen, mut room) = (brace(&self.line), Vec::new(), MAX_LINE);
+        while let Some(line) = (found.is_none() && room > 0).then(|| self.lines.ahead()).flatten() {
+            found = line.as_deref().ok().and_then(brace);
+            room = line.as_ref().map_or(0, |line| room.saturating_sub(line.len() + 1));
+            seen.push(line);
+        }
+        self.lines.put_back(seen);
+        found
     }
 
     fn tag(&mut self) -> Token {
@@ -311,14 +353,15 @@ impl<R: Read> Lexer<R> {
         if !is_number {
             return None;
         }
-        let token = match after.strip_prefix('.') {
-            Some(on) => {
-                Token::Number(number.parse().ok().filter(|_| !on.trim_start().starts_with(['.', '…'])))
-            }
-            None if self.after == After::Number && !after.starts_with('…') => {
-                bad(format!("{number} stands where a move must; write a move as 22-18"))
-            }
-            None => Token::Number(None),
+        let dots = match after.strip_prefix('.') {
+            Some(on) if !on.trim_start().starts_with(['.', '…']) => Dots::One,
+            None if !after.starts_with('…') => Dots::None,
+            _ => Dots::Several,
+        };
+        let token = if dots == Dots::None && self.after == After::Number {
+            bad(format!("{number} stands where a move must; write a move as 22-18"))
+        } else {
+            Token::Number(Number { value: number.parse().unwrap_or(u32::MAX), dots })
         };
         Some(self.take(digits, token))
     }
@@ -346,6 +389,11 @@ impl<R: Read> Lexer<R> {
         }
         Token::Word(start..self.at)
     }
+}
+
+fn bad_setting(text: &str) -> Token {
+    let advice = r#"write a tag as [Name "value"], and a position as [FEN "W:Wc3:Bf6"]"#;
+    Token::BadTag(Cause::Syntax(format!("cannot read {}; {advice}", quoted(text))))
 }
 
 fn bad(cause: impl Into<String>) -> Token {

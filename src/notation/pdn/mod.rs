@@ -26,10 +26,12 @@ mod header;
 pub(super) mod headings;
 mod lexer;
 mod movetext;
+mod numbers;
 mod options;
 mod pasted;
 mod reader;
 mod record;
+mod remarks;
 mod steps;
 mod tags;
 #[cfg(test)]
@@ -42,6 +44,9 @@ pub use error::{Cause, PdnError};
 pub(crate) use movetext::MAX_NESTING;
 pub(crate) use options::ChosenRules;
 pub(super) use options::Options;
+#[cfg(feature = "cli")]
+pub(crate) use pasted::play_line;
+pub(super) use pasted::read_choices;
 pub use pasted::{LineError, play_moves};
 pub use reader::Reader;
 pub use record::{GameResult, Line, Node, Record};

@@ -1,12 +1,13 @@
 //! The games of a file, one at a time.
 
 use std::io::{self, Read};
+use std::sync::Arc;
 
 use super::draft::Draft;
 use super::error::Fault;
 use super::lexer::{Lexer, Token};
 use super::{Cause, Encoding, Options, PdnError, Record};
-use crate::notation::text::TextLines;
+use crate::notation::text::{Decoding, TextLines};
 use crate::rules::Variant;
 
 /// The games of a file, one item each. A bad game spoils no other.
@@ -30,7 +31,7 @@ pub struct Reader<R> {
     /// The token that showed that the last game was over.
     held: Option<Token>,
     options: Options,
-    encoding: Option<Encoding>,
+    decoding: Decoding,
     games: u64,
     first_line: u64,
     assumed_variant: bool,
@@ -52,17 +53,24 @@ impl<R: Read> Reader<R> {
             lexer,
             held: None,
             options,
-            encoding: None,
+            decoding: Decoding::default(),
             games: 0,
             first_line: 0,
             assumed_variant: false,
         }
     }
 
-    /// Names the file's encoding. With `None`, UTF-8, UTF-16, Windows-1251 and Windows-1252 are told apart.
+    /// Names the file's encoding. With `None`, it is detected.
     #[must_use]
     pub fn encoding(self, encoding: Option<Encoding>) -> Reader<R> {
-        Reader { encoding, ..self }
+        Reader { decoding: Decoding { named: encoding, ..self.decoding }, ..self }
+    }
+
+    /// Calls `listener` if an encoding other than UTF-8 is detected. That is a guess, which users
+    /// should be told of.
+    #[must_use]
+    pub fn on_detection(self, listener: impl Fn(Encoding) + Send + Sync + 'static) -> Reader<R> {
+        Reader { decoding: Decoding { listener: Some(Arc::new(listener)), ..self.decoding }, ..self }
     }
 
     /// Whether a first move such as `1. a1-a5 h8-h4` puts those men on those squares, as in the
@@ -91,13 +99,16 @@ impl<R: Read> Reader<R> {
 
     fn read_game(&mut self) -> io::Result<Option<Result<Record, Fault>>> {
         if let Some(input) = self.unread.take() {
-            self.lexer = Some(Lexer::new(TextLines::new(input, self.encoding)?));
+            self.lexer = Some(Lexer::new(TextLines::new(input, self.decoding.clone())?));
         }
         let Some(lexer) = &mut self.lexer else { return Ok(None) };
         let mut draft = Draft::new(self.options, lexer.bytes_read);
         loop {
             let token = self.held.take().map_or_else(|| lexer.next(), Ok)?;
             if draft.ends_before(&token, lexer) {
+                if token == Token::End {
+                    draft.keep_heading();
+                }
                 self.held = Some(token);
                 break;
             }
@@ -106,13 +117,17 @@ impl<R: Read> Reader<R> {
                     let comment = lexer.next()?;
                     draft.take(comment, lexer);
                 }
-                lexer.end_game();
+                if let Some(remark) = lexer.end_game() {
+                    draft.take(remark, lexer);
+                }
                 break;
             }
         }
         let only_prose = self.games == 0 && draft.has_heading();
         let no_game = || Err((1, Cause::Syntax("the text holds no tags and no moves".into())));
-        let game = draft.finish();
+        let game = draft
+            .finish()
+            .map(|game| game.map_err(|(line, cause)| (line, cause.in_encoding(lexer.detected()))));
         (self.first_line, self.assumed_variant) = (draft.first_line, draft.assumed_variant);
         Ok(game.or_else(|| only_prose.then(no_game)))
     }

@@ -29,6 +29,8 @@ pub struct Record {
     pub(crate) start: Position,
     pub(crate) rules: Rules,
     pub(crate) main: Line,
+    /// The number of the first move.
+    pub(crate) first_number: u32,
     /// As recorded, which need not be what the rules say of the last position.
     pub result: GameResult,
 }
@@ -122,6 +124,7 @@ impl Record {
             start,
             rules: Rules::default(),
             main: Line::default(),
+            first_number: 1,
             result: GameResult::Unknown,
         }
     }
@@ -134,6 +137,7 @@ impl Record {
             start: *game.start(),
             rules: game.rules(),
             main: Line { comments: Vec::new(), nodes },
+            first_number: 1,
             result: game.outcome().map_or(GameResult::Unknown, |end| GameResult::of_winner(end.winner())),
         };
         if let Some(end) = game.outcome().filter(|_| game.variant().is_doubled()) {
@@ -150,6 +154,16 @@ impl Record {
     /// The rules that the game was played under.
     pub fn rules(&self) -> Rules {
         self.rules
+    }
+
+    /// The number of the first move. A game from a set-up position keeps the numbers that it had.
+    pub fn first_number(&self) -> u32 {
+        self.first_number
+    }
+
+    /// The plies before the start, by the move numbers and counted from White's move 0.
+    pub(crate) fn first_ply(&self) -> usize {
+        2 * self.first_number as usize + self.start.side() as usize
     }
 
     /// The moves played, from which the variations branch.

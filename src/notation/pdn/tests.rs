@@ -52,10 +52,8 @@ fn every_encoding_gives_the_same_game() {
     let text = "[White \"Блиндер Б.\"]\r\n1. c3-d4 {Ход\r\nконём} *\r\n";
     let marked = format!("\u{feff}{text}");
     let mut files = vec![marked.clone().into_bytes(), encoding_rs::WINDOWS_1251.encode(text).0.into()];
-    for text in [text, &marked] {
-        files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-    }
+    files.push(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    files.push(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
     for record in files.iter().map(one) {
         assert_eq!(record.tag("White"), Some("Блиндер Б."));
         assert_eq!(record.main.nodes[0].comments, ["Ход\nконём"]);
@@ -148,7 +146,7 @@ fn random_line(mut game: Game, plies: usize, comment: &str, random: &mut fastran
     line
 }
 
-const FRAGMENTS: [&str; 27] = [
+const FRAGMENTS: [&str; 31] = [
     "[",
     "]",
     "\"",
@@ -173,6 +171,10 @@ const FRAGMENTS: [&str; 27] = [
     "c3-d4 ",
     "d6-c5 ",
     "é×",
+    "and so on ",
+    "--",
+    "0. ",
+    "23. ",
     "[Event \"a\"]",
     "[Result \"b\"]",
     "[FEN \"B:Wc3:Bd6\"]",

@@ -1,7 +1,7 @@
 //! The words of a game that are not moves: results and annotation signs.
 
 use super::GameResult;
-use crate::notation::squares::plain;
+use crate::notation::squares::{is_king_letter, plain};
 use crate::rules::{Color, Variant};
 
 /// The signs of glyphs 1 to 6.
@@ -61,6 +61,17 @@ pub(super) fn glyph(text: &str) -> Option<u8> {
 pub(super) fn is_win_sign(text: &str) -> bool {
     let mut letters = text.trim_end_matches(['.', ',']).chars().map(plain);
     matches!((letters.next(), letters.next()), (Some('x' | 'X' | '#'), None))
+}
+
+/// The mark of a new king, standing apart from its move.
+pub(super) fn is_king_sign(text: &str) -> bool {
+    text.trim_start_matches('=').strip_prefix(is_king_letter) == Some("")
+}
+
+/// A null move, by which analysts show a threat.
+pub(super) fn is_pass(text: &str) -> bool {
+    let is_dashes = text.chars().all(|sign| plain(sign) == '-') && text != "-";
+    is_dashes || ["z0", "0000", "@@@@", "null", "pass"].iter().any(|pass| pass.eq_ignore_ascii_case(text))
 }
 
 /// Splits `c3-d4!?` into the move and its glyph. An attached `*` marks a forced move, but in

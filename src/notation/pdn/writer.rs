@@ -64,10 +64,12 @@ impl Record {
             let main = Line { comments: Vec::new(), nodes: vec![first] };
             let mut page = Page::new(String::new(), self.start.variant(), Style::Standard);
             // Writing to a string cannot fail.
-            let _ = page.line(&main, 1);
+            let _ = page.line(&main, self.first_ply());
             record.set_tag("OriginalFEN", self.start.to_string());
             record.set_tag("FirstMove", page.text);
             record.start = *game.position();
+            // A game from move 1 is numbered as pydraughts would number it.
+            record.first_number += u32::from(self.first_number != 1);
         }
         record
     }
@@ -80,7 +82,7 @@ impl Record {
         header::written(self).iter().for_each(|(name, value)| push_tag(&mut text, name, value));
         text.push('\n');
         let mut page = Page::new(text, self.start.variant(), style);
-        page.line(&self.main, usize::from(self.start.side() == Color::Black))?;
+        page.line(&self.main, self.first_ply())?;
         page.item.push('*');
         page.place();
         writeln!(f, "{}\n", page.text)
@@ -152,13 +154,13 @@ impl Page {
         self.item.clear();
     }
 
-    /// `first_ply` is even when White moves first.
+    /// `first_ply` is twice the first move's number, and one more if the move is Black's.
     fn line(&mut self, line: &Line, first_ply: usize) -> fmt::Result {
         line.comments.iter().for_each(|text| self.comment(text));
         let mut interrupted = true;
         for (node, ply) in line.nodes.iter().zip(first_ply..) {
             if ply % 2 == 0 || interrupted {
-                write!(self.item, "{}{} ", ply / 2 + 1, if ply % 2 == 0 { "." } else { "..." })?;
+                write!(self.item, "{}{} ", ply / 2, if ply % 2 == 0 { "." } else { "..." })?;
             }
             self.annotated_move(node)?;
             for variation in node.variations.iter().filter(|variation| !variation.nodes.is_empty()) {

@@ -5,6 +5,7 @@
 export const CAUSES = [
   ["game {}, line {}: {}", "партия {}, строка {}: {}", "partida {}, linha {}: {}"],
   ["line {}: {}", "строка {}: {}", "linha {}: {}"],
+  ["{}; the text was read as {}", "{}; текст прочитан в кодировке {}", "{}; o texto foi lido como {}"],
   ["bad FEN: {}", "ошибка в FEN: {}", "FEN inválido: {}"],
   ["illegal move {}: {}", "невозможный ход {}: {}", "lance ilegal {}: {}"],
   ["cannot read the move {}: {}", "не удаётся прочитать ход {}: {}", "não foi possível ler o lance {}: {}"],
@@ -13,6 +14,7 @@ export const CAUSES = [
   ["Black", "чёрные", "pretas"],
   ["it is too long", "запись слишком длинная", "é longo demais"],
   ["it names too many squares", "в нём слишком много полей", "tem casas demais"],
+  ["it makes no king", "он не ведёт в дамки", "ele não faz dama"],
   ["unexpected {}", "лишний знак {}", "sinal inesperado {}"],
   [
     "a turn needs a move in each game, as in c3-d4+d3-e4",
@@ -99,6 +101,13 @@ export const CAUSES = [
     "результат должен быть win, draw или loss, а не {}",
     "o resultado deve ser win, draw ou loss, e não {}",
   ],
+  ["two different results are expected", "указаны два разных результата", "há dois resultados esperados diferentes"],
+  ["a cell has no closing quote", "в ячейке нет закрывающей кавычки", "faltam as aspas que fecham uma célula"],
+  [
+    "cannot read {}; write a position in words as White: king a5, men a3, b2; Black: a7; Black to move",
+    "не удаётся прочитать {}; словами позиция пишется так: Белые: дамка a5, простые a3, b2; чёрные: a7; ход чёрных",
+    "não foi possível ler {}; escreva a posição assim: Brancas: dama a5, pedras a3, b2; Pretas: a7; Pretas jogam",
+  ],
   [
     "this is not a text file: it holds a zero byte",
     "это не текстовый файл: в нём есть нулевой байт",
@@ -174,6 +183,11 @@ export const CAUSES = [
     "move 1 comes again; put a result or an empty line between games",
     "снова идёт ход 1; поставьте между партиями результат или пустую строку",
     "o lance 1 aparece de novo; ponha um resultado ou uma linha vazia entre as partidas",
+  ],
+  [
+    "move {} follows move {}; is a move missing, or given twice?",
+    "ход {} идёт после хода {}; не пропущен ли ход и не записан ли дважды?",
+    "o lance {} vem depois do lance {}; falta um lance, ou há um repetido?",
   ],
   [
     "the game starts at move {} with no FEN tag; is it the rest of the game before?",
