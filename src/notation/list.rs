@@ -4,9 +4,8 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 pub(crate) use super::expected::Expected;
+use super::layout::{Clues, content, next_text};
 pub(crate) use super::named::read_line;
-use super::named::{holds_fen, in_words, split_name, starts_with_fen};
-use super::pdn::headings::{self, LineKind};
 use super::pdn::{Cause, ChosenRules, Encoding, Options, Reader, Record};
 use super::quoted;
 use super::table::Table;
@@ -15,9 +14,6 @@ use crate::rules::{Rules, Variant};
 
 /// The lines that may stand before the one that shows a file's format.
 const MAX_UNDECIDED: usize = 1000;
-/// The lines and bytes after which a table's row must end.
-const MAX_ROW: usize = 100;
-const MAX_ROW_BYTES: usize = 1 << 16;
 
 /// One position of a list, or one game of a PDN file.
 pub(crate) struct Entry {
@@ -130,19 +126,16 @@ impl<R: Read> Positions<R> {
             }
             bytes += line.len();
             seen.push(line.clone());
-            if let Some(table) =
-                Table::headed(line.trim()).filter(|_| content(&line).is_some() || is_numbered_header(&line))
-            {
-                (clues.header, self.table) = (Some(lines.number()), Some(table));
-            } else if let Some(text) = content(&line) {
-                clues.take(text, lines.number(), self.options.variant);
+            if clues.take(&line, lines.number(), self.options.variant) {
                 clues.decided |= self.decoding.live && !lines.has_more_at_hand();
             }
         }
-        let is_list = !clues.pdn && (clues.first_fen.is_some() || !clues.moves);
-        self.table.take_if(|_| !is_list);
-        if is_list && let Some(first) = clues.header.or(clues.first_in_words).or(clues.first_fen) {
-            let above = seen.iter_mut().zip(1..first).filter(|(line, _)| content(line).is_some());
+        let is_list = clues.is_list();
+        if is_list {
+            let (first, table) = clues.start();
+            self.table = table;
+            let above =
+                seen.iter_mut().zip(1..first.unwrap_or(0)).filter(|(line, _)| content(line).is_some());
             for (title, number) in above {
                 title.clear();
                 self.title = Some(number);
@@ -212,120 +205,6 @@ impl<R: Read> Iterator for Positions<R> {
 
 fn name_of(record: &Record) -> String {
     record.tag("Opening").or(record.tag("Event")).unwrap_or_default().into()
-}
-
-/// The text of the next entry, and the line on which it starts.
-fn next_text<R: Read>(
-    lines: &mut TextLines<R>,
-    table: Option<&Table>,
-    live: bool,
-) -> io::Result<Option<(u64, String)>> {
-    let mut text = String::new();
-    while content(&text).is_none() || table.is_some_and(|table| table.is_header(text.trim())) {
-        if !lines.read(&mut text)? {
-            return Ok(None);
-        }
-    }
-    let first = lines.number();
-    match table {
-        Some(table) => complete_row(&mut text, lines, table)?,
-        None => complete_words(&mut text, lines, live),
-    }
-    Ok(Some((first, text)))
-}
-
-/// A cell in quotes may hold line ends. One that never closes spoils its own line alone.
-fn complete_row<R: Read>(row: &mut String, lines: &mut TextLines<R>, table: &Table) -> io::Result<()> {
-    let mut taken = Vec::new();
-    while table.is_open(row) {
-        let next = (taken.len() < MAX_ROW && row.len() < MAX_ROW_BYTES).then(|| lines.ahead()).flatten();
-        match next {
-            Some(Ok(line)) if !holds_fen(&line) || !headings::holds_position(row) => {
-                row.extend(["\n", &line]);
-                taken.push(Ok(line));
-            }
-            other => {
-                lines.put_back(taken.into_iter().chain(other));
-                return Err(io::Error::new(io::ErrorKind::InvalidData, "a cell has no closing quote"));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// A position in words may give each side's pieces, and the side to move, a line of its own.
-fn complete_words<R: Read>(text: &mut String, lines: &mut TextLines<R>, live: bool) {
-    while let Some(known @ [white, black, _]) = in_words(text).map(|words| words.parts()) {
-        let may_wait = !(live && white && black) || lines.has_more_at_hand();
-        let adds = |new: [bool; 3]| !known.iter().zip(new).any(|(&known, new)| known && new);
-        match may_wait.then(|| lines.ahead()).flatten() {
-            Some(Ok(line)) if in_words(&line).is_some_and(|words| adds(words.parts())) => {
-                text.extend(["\n", &line])
-            }
-            other => return lines.put_back(other),
-        }
-    }
-}
-
-/// A column of numbers may be headed `#`, which would start a comment.
-fn is_numbered_header(line: &str) -> bool {
-    line.strip_prefix('#').is_some_and(|rest| rest.starts_with([',', ';', '\t']))
-}
-
-/// A line, unless it is empty, a comment, a fence from Markdown, or a table's empty row.
-fn content(line: &str) -> Option<&str> {
-    let is_filler = |sign: char| sign.is_whitespace() || ",;|-:\"".contains(sign);
-    Some(line.trim()).filter(|text| !text.starts_with(['#', '%', '`']) && !text.chars().all(is_filler))
-}
-
-/// What the first lines say about the format. A list has a FEN that stands bare before any tag or
-/// comment, or FEN tags with no moves after them.
-#[derive(Default)]
-struct Clues {
-    first_fen: Option<u64>,
-    /// The last header row above it.
-    header: Option<u64>,
-    /// The line that says who is to move, if the first position follows it in words.
-    first_in_words: Option<u64>,
-    /// Whether a line above any FEN has moves; it may yet be a title.
-    moves: bool,
-    pdn: bool,
-    decided: bool,
-}
-
-impl Clues {
-    fn take(&mut self, line: &str, number: u64, variant: Variant) {
-        let kind = headings::kind(line, self.first_fen.is_some());
-        let has_pieces = in_words(line).map(|words| words.parts()[..2].contains(&true));
-        match has_pieces {
-            Some(false) => self.first_in_words = Some(number),
-            Some(true) => {}
-            None => self.first_in_words = None,
-        }
-        if starts_with_fen(line) && line.starts_with('[') && !has_moves(line, variant) {
-            self.first_fen.get_or_insert(number);
-        } else if kind == LineKind::Game && line.starts_with(['[', '{']) {
-            self.pdn = true;
-        } else if holds_fen(line) && (starts_with_fen(line) || !self.moves)
-            || has_pieces == Some(true) && !self.moves
-            || headings::holds_position(line) && (kind != LineKind::Game || self.header.is_some())
-        {
-            self.first_fen.get_or_insert(number);
-            self.decided = true;
-        } else if kind == LineKind::Game {
-            self.moves = true;
-            self.pdn = self.first_fen.is_some() || line.contains('{');
-        }
-        self.decided |= self.pdn;
-    }
-}
-
-/// Whether a game follows the FEN tag that a line starts with.
-fn has_moves(line: &str, variant: Variant) -> bool {
-    let rest = split_name(line).1.trim_start();
-    rest.starts_with(['[', '{', '*'])
-        || rest.split_once('.').is_some_and(|(number, _)| number.parse::<u16>().is_ok())
-        || Reader::new(line.as_bytes(), variant).flatten().any(|game| !game.main.nodes.is_empty())
 }
 
 #[cfg(test)]

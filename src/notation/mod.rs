@@ -5,6 +5,7 @@ mod diagram;
 mod encoding;
 mod expected;
 mod fen;
+mod layout;
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod list;
 mod moves;

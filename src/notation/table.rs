@@ -56,7 +56,9 @@ impl Table {
 
     pub fn read_row(&self, variant: Variant, row: &str) -> Result<Named, Cause> {
         let mut cells = cells(row, self.delimiter);
-        let found = || cells.iter().position(|cell| holds_fen(cell) || in_words(cell).is_some());
+        let found = || {
+            cells.iter().take(self.titles.len()).position(|cell| holds_fen(cell) || in_words(cell).is_some())
+        };
         let column = self.positions.or_else(found).unwrap_or(0);
         cells.resize(cells.len().max(self.titles.len()), String::new());
         if self.delimiter == b',' && !row.contains(&format!("\"{}", cells[column])) {

@@ -77,6 +77,7 @@ fn no_expectation_is_dropped_in_silence() {
     for (list, said) in [
         ("FEN; bm c3-d4 resutl win", "line 1: cannot read the move"),
         ("FEN; AM c3-d5", "line 1: cannot read the move"),
+        ("a)FEN; bm c3-d4 h4-g5\nFEN", "line 1: bad FEN"),
         ("FEN; bm", "line 1: cannot read the move"),
         ("FEN; result: good for White", "line 1: the result must be"),
         ("FEN; result win; result draw", "line 1: two different results"),

@@ -22,6 +22,9 @@ fn words_after_the_last_move_are_its_comment() {
         "White resigns",
         "e as brancas abandonam",
         "If only!",
+        "не спасает",
+        "de novo",
+        "в 1947 году",
         "Белые сдались через 15 ходов (время)",
         "White resigns because of g5-h4",
     ] {
@@ -39,6 +42,10 @@ fn words_after_the_last_move_are_its_comment() {
         let two = games(format!("{OPENING} {words}\n[Event \"b\"]\n{OPENING} {words}\n{OPENING}"));
         assert_eq!(two.iter().flatten().count(), 3, "{words}");
     }
+    for words in ["— и белые выиграли", "- Black wins", "25 minutes were used"] {
+        assert_eq!(clean(format!("{OPENING} {words}")), format!("{OPENING} {{{words}}}"));
+    }
+    assert_eq!(clean("1. cd4 fe White resigns"), "1. c3-d4 f6-e5 {White resigns}");
     assert_eq!(clean(format!("{OPENING} 3. Resigns")), format!("{OPENING} {{Resigns}}"));
     assert_eq!(clean("1. c3-d4 (1. a3-b4 и т. д.) f6-g5"), "1. c3-d4 (1. a3-b4 {и т. д.}) 1... f6-g5");
     assert_eq!(clean("1. c3-d4 (a good move) f6-g5"), "1. c3-d4 {a good move} 1... f6-g5");

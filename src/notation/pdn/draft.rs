@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::aside::Aside;
 use super::error::Fault;
 use super::header::{self, Tag};
 use super::lexer::{Lexer, Token};
@@ -29,13 +30,11 @@ pub(super) struct Draft {
     words: usize,
     depth: usize,
     last_line: u64,
-    /// The last token, if it was a move number, and whether the last number of all was 0.
-    number: Option<Number>,
+    /// Whether the main line's last number was 0, so that a 1 starts no other game.
     is_at_zero: bool,
     /// The prose since the last token.
     heading: Option<(u64, String)>,
-    /// A variation from its null move on, which is kept as a comment, and its depth.
-    aside: Option<(String, usize)>,
+    aside: Aside,
     fault: Option<Fault>,
 }
 
@@ -53,10 +52,9 @@ impl Draft {
             words: 0,
             depth: 0,
             last_line: 0,
-            number: None,
             is_at_zero: false,
             heading: None,
-            aside: None,
+            aside: Aside::default(),
             fault: None,
         }
     }
@@ -103,7 +101,7 @@ impl Draft {
         if lexer.bytes_read - self.first_byte > MAX_GAME {
             self.fail(Cause::Limit(format!("the game is longer than {MAX_GAME} bytes")));
         }
-        if self.sets_aside(&token, lexer) {
+        if self.depth > 0 && self.fault.is_none() && self.aside.take(&token, lexer) {
             return false;
         }
         match token {
@@ -131,7 +129,11 @@ impl Draft {
             }
             Token::Close => {
                 self.depth = self.depth.saturating_sub(1);
-                self.apply(Movetext::close);
+                let aside = self.aside.close().unwrap_or_default();
+                self.apply(|moves| {
+                    moves.comment(aside);
+                    moves.close()
+                });
             }
             Token::Word(place) => return self.word(lexer.word(place)),
         }
@@ -148,38 +150,6 @@ impl Draft {
                 false => self.fail(Cause::loose_text(&text)),
             }
         }
-    }
-
-    /// No position follows a null move, so the rest of its variation is kept as text.
-    fn sets_aside<R: Read>(&mut self, token: &Token, lexer: &Lexer<R>) -> bool {
-        let number =
-            std::mem::replace(&mut self.number, if let Token::Number(it) = token { Some(*it) } else { None });
-        let Some((text, depth)) = &mut self.aside else {
-            let Token::Word(place) = token else { return false };
-            let word = Some(lexer.word(place.clone())).filter(|word| self.depth > 0 && words::is_pass(word));
-            let text = word.map(|word| number.map_or(word.into(), |number| format!("{number} {word}")));
-            self.aside = text.map(|text| (text, self.depth));
-            return self.aside.is_some();
-        };
-        let part = match token {
-            Token::Close if self.depth == *depth => {
-                let text = std::mem::take(text).replace("( ", "(").replace(" )", ")");
-                self.moves.iter_mut().for_each(|moves| moves.comment(text.clone()));
-                self.aside = None;
-                return false;
-            }
-            Token::Open => "(",
-            Token::Close => ")",
-            Token::Number(number) => &number.to_string(),
-            Token::Word(place) => lexer.word(place.clone()),
-            Token::Comment(words) | Token::Remark(words) => words,
-            _ => return false,
-        };
-        self.depth = self.depth + usize::from(*token == Token::Open) - usize::from(*token == Token::Close);
-        if self.fault.is_none() && !part.is_empty() {
-            text.extend([" ", part]);
-        }
-        true
     }
 
     fn word(&mut self, word: &str) -> bool {

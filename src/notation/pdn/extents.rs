@@ -1,5 +1,6 @@
 //! How far a word reaches, when moves and results may have spaces inside.
 
+use super::remarks::{self, Before};
 use super::words;
 use crate::notation::squares::plain;
 
@@ -33,9 +34,13 @@ pub(super) fn joint(text: &str) -> Option<usize> {
 }
 
 /// A move number or a result after `x` is not the rest of a capture: that `x` ends a won line.
+/// Nor are words after a dash.
 pub(super) fn starts_with_square(text: &str) -> bool {
     let is_move_number = text.trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with('.');
-    text.starts_with(char::is_alphanumeric) && !is_move_number && result_length(text).is_none()
+    text.starts_with(char::is_alphanumeric)
+        && !is_move_number
+        && result_length(text).is_none()
+        && !remarks::starts(text, Before::Other)
 }
 
 /// The length of the result that `text` starts with, such as `1-0` or `0.5 - 0.5`.

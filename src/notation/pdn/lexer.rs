@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::extents::{is_space, joint, result_length, starts_with_square, word_length};
 use super::headings::{self, LineKind};
 use super::numbers::{Dots, Number};
-use super::{Cause, Encoding, remarks, tags};
+use super::remarks::{self, Before};
+use super::{Cause, Encoding, tags};
 use crate::notation::quoted;
 use crate::notation::squares::plain;
 use crate::notation::text::{MAX_LINE, TextLines};
@@ -53,6 +54,8 @@ pub(super) struct Lexer<R> {
     at: usize,
     token_start: usize,
     after: After,
+    /// The digits in the last move.
+    ranks_named: usize,
     reads_headings: bool,
     /// The line on which the last token starts.
     pub token_line: u64,
@@ -70,6 +73,7 @@ impl<R: Read> Lexer<R> {
             at: 0,
             token_start: 0,
             after: After::Game,
+            ranks_named: 0,
             reads_headings: true,
             token_line: 0,
             after_gap: false,
@@ -87,7 +91,7 @@ impl<R: Read> Lexer<R> {
         self.after = After::Game;
         let words = self.rest().trim_start_matches(|sign| is_space(sign) || ".,-–—".contains(sign));
         let is_remark = words.len() <= MAX_REMARK
-            && remarks::starts(words.trim_start_matches('('), false)
+            && remarks::starts(words.trim_start_matches('('), Before::FullMove)
             && headings::kind(words, false) == LineKind::Heading;
         let comment = is_remark.then(|| Token::Comment(words.trim_end().into()))?;
         Some(self.take(self.rest().len(), comment))
@@ -117,6 +121,14 @@ impl<R: Read> Lexer<R> {
     }
 
     pub fn next(&mut self) -> io::Result<Token> {
+        let token = self.read_token()?;
+        if let Token::Word(place) = &token {
+            self.ranks_named = self.line[place.clone()].bytes().filter(u8::is_ascii_digit).count();
+        }
+        Ok(token)
+    }
+
+    fn read_token(&mut self) -> io::Result<Token> {
         if let Some(token) = self.plain_token() {
             return Ok(token);
         }
@@ -145,7 +157,7 @@ impl<R: Read> Lexer<R> {
             '/' => self.setup(),
             '}' | ']' => self.take(1, bad(format!("{first} closes nothing"))),
             _ => {
-                let token = self.spaced_result().or_else(|| self.number()).or_else(|| self.remark());
+                let token = self.spaced_result().or_else(|| self.remark()).or_else(|| self.number());
                 token.unwrap_or_else(|| self.read_word())
             }
         }
@@ -169,7 +181,13 @@ impl<R: Read> Lexer<R> {
 
     fn remark(&mut self) -> Option<Token> {
         let rest = self.rest();
-        if self.after == After::Game || !remarks::starts(rest, self.after == After::Number) {
+        let before = match self.after {
+            After::Game => return None,
+            After::Number => Before::Number,
+            _ if self.ranks_named > 1 => Before::FullMove,
+            _ => Before::Other,
+        };
+        if !remarks::starts(rest, before) {
             return None;
         }
         if self.opens_line() && headings::sets_up(rest) {

@@ -18,6 +18,7 @@
 //! # Ok::<(), shashki::pdn::PdnError>(())
 //! ```
 
+mod aside;
 mod ballots;
 mod draft;
 mod error;

@@ -1,27 +1,48 @@
 //! Words after a line's last move, such as `White resigns`, which books do not put in braces.
 
-use super::extents::result_length;
+use super::extents::{is_space, result_length};
 use super::headings::{self, has_digit, is_move, words_of};
 use super::words;
-use crate::notation::squares::plain_text;
+use crate::notation::squares::{plain, plain_text};
 use crate::rules::Position;
 
-/// Whether a text starts with words, and not with a move, however mistyped. More letters are needed
-/// to believe that where a move's number has been given.
-pub(super) fn starts(text: &str, after_number: bool) -> bool {
-    let start: String = text.chars().take(40).collect();
-    let is_word = |word: &&str| {
-        let is_capitalised = word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
-        let is_sign = words::is_win_sign(word) || words::is_king_sign(word) || words::is_pass(word);
-        let is_move = is_move(unsigned(&plain_text(word).to_lowercase()));
-        !(word.contains(char::is_numeric) || is_sign || is_move && !is_capitalised)
-    };
-    let first = text.trim_start_matches(['"', '«', '“', '-', '–', '—', ' ']).starts_with(char::is_alphabetic);
-    let is_spaced_move = words_of(&start).nth(1).is_some_and(|sign| sign == ":" || sign == "-")
-        && words_of(&start).next().is_some_and(|file| file.chars().count() == 1);
-    let letters =
-        words_of(&start).take_while(is_word).flat_map(str::chars).filter(|letter| letter.is_alphabetic());
-    first && !is_spaced_move && letters.count() >= if after_number { 4 } else { 2 }
+/// What stands before a text that may be words.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Before {
+    /// A move is likely here, so it takes more letters to believe in words.
+    Number,
+    /// A result, or a move with both its squares, after which `de` is more likely a word than a short form.
+    FullMove,
+    Other,
+}
+
+/// Whether a text starts with words, and not with a move, however mistyped.
+pub(super) fn starts(text: &str, before: Before) -> bool {
+    let start = text.chars().take(40).skip_while(|&sign| matches!(plain(sign), '"' | '-' | '&' | ' '));
+    // A short cut past most moves.
+    if start.clone().take(3).any(|sign| sign.is_ascii_digit()) && !start.clone().take(3).any(is_space) {
+        return false;
+    }
+    let start: String = start.collect();
+    let is_count = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    let (first, second) =
+        (words_of(&start).next().unwrap_or_default(), words_of(&start).nth(1).unwrap_or_default());
+    let is_spaced_move = first.chars().count() == 1 && [":", "-"].contains(&second);
+    let is_short_word = before == Before::FullMove && is_word(second) && second.chars().count() > 3;
+    let skipped =
+        usize::from(is_short_word && first.chars().count() == 2 && first.chars().all(char::is_alphabetic));
+    let words = words_of(&start).skip(skipped).take_while(|word| is_count(word) || is_word(word));
+    let letters = words.flat_map(str::chars).filter(|letter| letter.is_alphabetic()).count();
+    let is_move_number = is_count(first) && !start.strip_prefix(first).is_some_and(|on| on.starts_with(' '));
+    let needed = if before == Before::Number || is_count(first) { 4 } else { 2 };
+    start.starts_with(char::is_alphanumeric) && !is_spaced_move && !is_move_number && letters >= needed
+}
+
+fn is_word(word: &str) -> bool {
+    let is_capitalised = word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase);
+    let is_sign = words::is_win_sign(word) || words::is_king_sign(word) || words::is_pass(word);
+    let is_move = is_move(unsigned(&plain_text(word).to_lowercase()));
+    !(word.contains(char::is_numeric) || is_sign || is_move && !is_capitalised)
 }
 
 /// How far the words reach in their line: to a comment, a tag, a variation, its end, or the result.
