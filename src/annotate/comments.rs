@@ -2,8 +2,8 @@
 
 use super::review::{Mark, Remark, Review};
 use super::words::Language;
-use crate::notation::pdn::{Line, Node, Record};
-use crate::rules::{Color, Move};
+use crate::notation::pdn::{FirstPly, Line, Node, Record};
+use crate::rules::Move;
 use crate::search::Verdict;
 use crate::study::judge::{Assessment, Score};
 use crate::study::lines::move_number;
@@ -19,7 +19,7 @@ impl Review {
 
     /// Adds the review to the game. What was there stays, but for the scores of an earlier review.
     pub fn write_in(&self, language: Language, record: &mut Record) {
-        let first = record.start.side();
+        let first = record.first_ply();
         let nodes = &mut record.main.nodes;
         for (node, reviewed) in nodes.iter_mut().zip(&self.moves) {
             node.comments =
@@ -54,7 +54,7 @@ impl Review {
     }
 }
 
-fn label(language: Language, first: Color, ply: usize, mv: &Move) -> String {
+fn label(language: Language, first: FirstPly, ply: usize, mv: &Move) -> String {
     format!("{} {} {mv}", language.words().best_play_after, move_number(first, ply))
 }
 

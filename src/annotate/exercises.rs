@@ -18,7 +18,7 @@ impl Review {
             let shot = reviewed.shot.as_ref()?;
             let mut exercise = Record::from_game(&Game::new(reviewed.before, record.rules));
             exercise.result = GameResult::Win(reviewed.before.side());
-            exercise.set_tag(EXERCISE_TAG, move_number(record.start.side(), ply));
+            exercise.set_tag(EXERCISE_TAG, move_number(record.first_ply(), ply));
             for name in ["Event", "Site", "Date", "Round", "White", "Black"] {
                 known_tag(record, name).into_iter().for_each(|value| exercise.set_tag(name, value));
             }

@@ -1,7 +1,7 @@
 //! What the report and the worksheet share. Both are pages that need no other file.
 
 use super::words::Words;
-use crate::notation::pdn::Record;
+use crate::notation::pdn::{FirstPly, Record};
 use crate::rules::{Color, Move};
 use crate::study::lines::numbered;
 use crate::study::{known_tag, player};
@@ -27,7 +27,7 @@ pub(super) fn escaped(text: &str) -> String {
 }
 
 /// Numbered moves that break only between moves.
-pub(super) fn line(first: Color, from: usize, moves: &[Move]) -> String {
+pub(super) fn line(first: impl Into<FirstPly>, from: usize, moves: &[Move]) -> String {
     let text = numbered(first, from, moves).replace(". ", ".&nbsp;").replace(' ', "</span> <span>");
     format!("<span class=line><span>{text}</span></span>")
 }

@@ -6,9 +6,8 @@ use super::html::{self, escaped};
 use super::review::{Mark, Remark, Review, ReviewedMove};
 use super::summary::Players;
 use super::words::{Language, Words};
-use crate::notation::pdn::Record;
+use crate::notation::pdn::{FirstPly, Record};
 use crate::notation::svg::Svg;
-use crate::rules::Color;
 use crate::study::lines::move_number;
 
 const STYLE: &str = "
@@ -48,7 +47,7 @@ pub(crate) fn section(language: Language, record: &Record, review: &Review) -> S
 fn write_section(page: &mut String, words: &Words, record: &Record, review: &Review) -> Result {
     let (players, occasion) = (html::players(words, record), html::occasion(record).join(", "));
     writeln!(page, "<h2>{players}, {}</h2><p class=aside>{occasion}</p>", record.result)?;
-    let first = record.start.side();
+    let first = record.first_ply();
     write_graph(page, words, first, review)?;
 
     let remarks = review.moves.iter().enumerate().filter_map(|(ply, it)| Some((ply, it.remark.as_ref()?)));
@@ -63,7 +62,7 @@ fn write_section(page: &mut String, words: &Words, record: &Record, review: &Rev
     writeln!(page, "</div>")
 }
 
-fn write_graph(page: &mut String, words: &Words, first: Color, review: &Review) -> Result {
+fn write_graph(page: &mut String, words: &Words, first: FirstPly, review: &Review) -> Result {
     let ((width, height), label) = (GRAPH, words.graph);
     let point = |ply: usize, expected: f32| {
         (width * ply as f32 / review.moves.len().max(1) as f32, height * (1.0 - expected))
@@ -93,14 +92,14 @@ fn write_graph(page: &mut String, words: &Words, first: Color, review: &Review) 
     writeln!(page, "</svg>")
 }
 
-fn marked_move(first: Color, ply: usize, reviewed: &ReviewedMove, mark: Mark) -> String {
+fn marked_move(first: FirstPly, ply: usize, reviewed: &ReviewedMove, mark: Mark) -> String {
     format!("{} {}{}", move_number(first, ply), reviewed.mv, mark.sign())
 }
 
 fn write_turning_point(
     page: &mut String,
     words: &Words,
-    (first, ply): (Color, usize),
+    (first, ply): (FirstPly, usize),
     reviewed: &ReviewedMove,
     remark: &Remark,
 ) -> Result {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::common::{Outcome, note, thread_pool};
@@ -129,7 +129,7 @@ impl Batch<'_> {
     }
 
     fn task(&self, Entry { name, record, mut expected, game: number, .. }: Entry) -> Result<Task> {
-        let record = record.map_err(|error| anyhow!("{error}{}", error.cause.advice()))?;
+        let record = record.map_err(|error| collection::advised(&error, &error.cause))?;
         let is_set_up = record.start != Position::start(record.start.variant());
         let is_task = record.tag(EXERCISE_TAG).is_some() || self.set_up_is_task && is_set_up;
         let at_start = self.args.at.map_or(is_task, |at| at == At::Start) || record.main.nodes.is_empty();

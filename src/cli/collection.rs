@@ -1,5 +1,6 @@
 //! Reading the games of a file for a command that goes on past bad ones.
 
+use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -9,7 +10,7 @@ use anyhow::{Result, anyhow};
 use super::common::{BallotsArg, EncodingArg, note};
 use super::pdn::open_input;
 use crate::notation::list::Positions;
-use crate::notation::pdn::{Encoding, PdnError, Reader, play_line};
+use crate::notation::pdn::{Cause, Encoding, PdnError, Reader, play_line};
 use crate::rules::{Game, Variant};
 
 #[derive(clap::Args)]
@@ -34,8 +35,13 @@ impl ReadingArgs {
     /// Plays the words of `--moves`.
     pub fn play(&self, game: &mut Game, moves: &[String]) -> Result<()> {
         let played = play_line(game, &moves.join(" "), self.ballots.flying_ballots);
-        played.map_err(|error| anyhow!("{error}{}", error.cause.advice()))
+        played.map_err(|error| advised(&error, &error.cause))
     }
+}
+
+/// An error with the flag that would help, if there is one.
+pub(super) fn advised(error: &impl Display, cause: &Cause) -> anyhow::Error {
+    anyhow!("{error}{}", cause.advice())
 }
 
 /// The line for standard error about a bad game.

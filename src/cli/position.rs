@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
-use super::collection::ReadingArgs;
+use super::collection::{ReadingArgs, advised};
 use crate::notation::list::{self, Positions};
 use crate::notation::pdn::ChosenRules;
 use crate::rules::{Game, Rules, Variant};
@@ -64,7 +64,7 @@ impl PositionArgs {
         let Some(record) = self.reading.games(path, variant)?.rules(rules).nth(self.game as usize - 1) else {
             bail!("there is no game {}", self.game);
         };
-        let record = record.map_err(|error| anyhow!("{error}{}", error.cause.advice()))?;
+        let record = record.map_err(|error| advised(&error, &error.cause))?;
         let length = record.main.nodes.len();
         let game = record.game_at(self.ply.unwrap_or(length));
         game.with_context(|| format!("game {} has only {length} plies", self.game))
@@ -73,7 +73,7 @@ impl PositionArgs {
 
 fn piped_game(mut entries: Positions<impl Read>) -> Result<Game> {
     let record = entries.next().context("standard input holds no FEN")?.record;
-    let record = record.map_err(|error| anyhow!("{error}{}", error.cause.advice()))?;
+    let record = record.map_err(|error| advised(&error, &error.cause))?;
     if let Some(second) = entries.next() {
         bail!("standard input must hold one position, but line {} has more", second.line);
     }

@@ -1,6 +1,7 @@
 //! Lines of play as people read them: numbered, and never cut in the middle of a combination.
 
-use crate::rules::{Board, Color, Game, Move, Position, with_board};
+use crate::notation::pdn::FirstPly;
+use crate::rules::{Board, Game, Move, Position, with_board};
 
 /// The most forced captures added to a line. Towers can go on capturing for ever.
 const MAX_FORCED: usize = 24;
@@ -14,16 +15,17 @@ pub(crate) fn piece_count(position: &Position) -> u32 {
     position.boards().map(|(_, any)| with_board!(any, board => board.tops().occupied().count_ones())).sum()
 }
 
-/// The number of the move after `ply` plies of a game that `first` began, as `9.` or `9...`.
-pub(crate) fn move_number(first: Color, ply: usize) -> String {
-    let ply = ply + first as usize;
-    format!("{}{}", ply / 2 + 1, if ply.is_multiple_of(2) { "." } else { "..." })
+/// The number of the move after `ply` plies of a game that starts at `first`, as `9.` or `9...`.
+pub(crate) fn move_number(first: impl Into<FirstPly>, ply: usize) -> String {
+    let ply = ply + first.into().0;
+    format!("{}{}", ply / 2, if ply.is_multiple_of(2) { "." } else { "..." })
 }
 
 /// The moves from ply `from` on, as `9... b6-c5 10. d4:b6 a7:c5`.
-pub(crate) fn numbered(first: Color, from: usize, moves: &[Move]) -> String {
+pub(crate) fn numbered(first: impl Into<FirstPly>, from: usize, moves: &[Move]) -> String {
+    let first = first.into();
     let written = |(mv, ply): (&Move, usize)| {
-        if ply == from || (ply + first as usize).is_multiple_of(2) {
+        if ply == from || (ply + first.0).is_multiple_of(2) {
             format!("{} {mv}", move_number(first, ply))
         } else {
             mv.to_string()
@@ -73,6 +75,7 @@ pub(crate) fn shot_length(moves: &[Move]) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::Color;
     use crate::rules::{Rules, Variant};
 
     fn line(fen: &str, moves: &str) -> Vec<Move> {

@@ -117,6 +117,15 @@ fn a_set_up_game_keeps_its_numbers() {
 }
 
 #[test]
+fn a_review_counts_moves_as_the_game_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = folder.path().join("report.html");
+    let review = ["annotate", "-", "--nodes", "500", "--html", report.to_str().unwrap()];
+    shashki(&review, "[FEN \"W:Wa3,c3,f4,h4:Bc5,d6,g7,f8\"] 23. a3-b4 c5:a3");
+    assert!(std::fs::read_to_string(report).unwrap().contains("23. a3-b4?"));
+}
+
+#[test]
 fn a_king_may_be_marked() {
     assert_eq!(clean(read_case("crowning-suffix")), "1. e7-f8 h6-g5");
     for written in ["e7-f8K", "e7-f8=D", "e7-f8Д!", "e7-f8д", "ef8D", "e7-f8 D", "e7-f8(D)", "7-3K", "f8=Q"]

@@ -241,7 +241,7 @@ impl MatchArgs {
                     .encoding(self.text.encoding)
                     .on_detection(crate::cli::collection::note_encoding(path));
                 Openings::from_list(
-                    list.flying_ballots(self.ballots.flying_ballots),
+                    list.flying_ballots(self.ballots.flying_ballots).rules(self.rules.chosen()),
                     rules,
                     self.opening_plies,
                 )

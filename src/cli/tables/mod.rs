@@ -100,7 +100,10 @@ impl Prober {
 
     /// A bad line is answered with `unknown`, so that the answers stay in step with the input.
     fn answer_input(&mut self, encoding: Option<Encoding>) -> Result<()> {
-        let mut positions = Positions::new(io::stdin().lock(), self.variant).encoding(encoding).live();
+        let mut positions = Positions::new(io::stdin().lock(), self.variant)
+            .encoding(encoding)
+            .on_detection(super::collection::note_encoding("-".as_ref()))
+            .live();
         for entry in positions.by_ref() {
             match entry.record {
                 Ok(record) => self.answer(record.final_position())?,

@@ -50,5 +50,6 @@ pub(crate) use pasted::play_line;
 pub(super) use pasted::read_choices;
 pub use pasted::{LineError, play_moves};
 pub use reader::Reader;
+pub(crate) use record::FirstPly;
 pub use record::{GameResult, Line, Node, Record};
 pub use writer::Style;

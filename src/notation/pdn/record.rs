@@ -35,6 +35,17 @@ pub struct Record {
     pub result: GameResult,
 }
 
+/// Where a game's numbering starts: twice its first move's number, and one more if the move is Black's.
+#[derive(Clone, Copy)]
+pub(crate) struct FirstPly(pub usize);
+
+/// Move 1 of this side.
+impl From<Color> for FirstPly {
+    fn from(side: Color) -> FirstPly {
+        FirstPly(2 + side as usize)
+    }
+}
+
 /// Legal moves in sequence: the main line or a variation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Line {
@@ -161,9 +172,8 @@ impl Record {
         self.first_number
     }
 
-    /// The plies before the start, by the move numbers and counted from White's move 0.
-    pub(crate) fn first_ply(&self) -> usize {
-        2 * self.first_number as usize + self.start.side() as usize
+    pub(crate) fn first_ply(&self) -> FirstPly {
+        FirstPly(2 * self.first_number as usize + self.start.side() as usize)
     }
 
     /// The moves played, from which the variations branch.

@@ -64,7 +64,7 @@ impl Record {
             let main = Line { comments: Vec::new(), nodes: vec![first] };
             let mut page = Page::new(String::new(), self.start.variant(), Style::Standard);
             // Writing to a string cannot fail.
-            let _ = page.line(&main, self.first_ply());
+            let _ = page.line(&main, self.first_ply().0);
             record.set_tag("OriginalFEN", self.start.to_string());
             record.set_tag("FirstMove", page.text);
             record.start = *game.position();
@@ -82,7 +82,7 @@ impl Record {
         header::written(self).iter().for_each(|(name, value)| push_tag(&mut text, name, value));
         text.push('\n');
         let mut page = Page::new(text, self.start.variant(), style);
-        page.line(&self.main, self.first_ply())?;
+        page.line(&self.main, self.first_ply().0)?;
         page.item.push('*');
         page.place();
         writeln!(f, "{}\n", page.text)
@@ -154,7 +154,7 @@ impl Page {
         self.item.clear();
     }
 
-    /// `first_ply` is twice the first move's number, and one more if the move is Black's.
+    /// `first_ply` counts as a [`FirstPly`](super::FirstPly) does.
     fn line(&mut self, line: &Line, first_ply: usize) -> fmt::Result {
         line.comments.iter().for_each(|text| self.comment(text));
         let mut interrupted = true;
