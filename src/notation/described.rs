@@ -101,11 +101,16 @@ impl Description {
         let words = words_of(open).map(|word| (word, meaning(word, numbered)));
         let words: Vec<_> = words.chain(words_of(counts).map(|word| (word, meaning(word, false)))).collect();
         let has = |wanted: fn(&Word) -> bool| words.iter().any(|(_, word)| wanted(word));
-        let side =
-            words.iter().find_map(|&(_, word)| if let Word::Side(side) = word { Some(side) } else { None });
+        // Of two sides, as in `White wins with Black to move`, the nearer to the verb moves.
+        let verb = words.iter().position(|&(_, word)| word == Word::Moves);
+        let sides = words.iter().enumerate().filter_map(|(at, &(_, word))| match word {
+            Word::Side(side) => Some((at.abs_diff(verb.unwrap_or(0)), side)),
+            _ => None,
+        });
+        let side = sides.min_by_key(|&(distance, _)| distance).map(|(_, side)| side);
         let has_squares = has(|word| matches!(word, Word::Square { .. }));
         match side {
-            Some(side) if has(|word| *word == Word::Moves) && !has_squares => {
+            Some(side) if verb.is_some() && !has_squares => {
                 (self.mover, self.listing) = (self.mover.or(Some(side)), None);
             }
             _ if has_squares && (side.is_some() || self.listing.is_some()) => self.read_pieces(&words),

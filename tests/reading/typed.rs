@@ -237,6 +237,7 @@ fn a_position_may_be_given_in_words() {
         (str::from_utf8(&read_case("position-in-words.txt")).unwrap(), "W:Wa3,Ka5:Bf4,a7"),
         ("Белые: дамки а5, с7, простые а3 (3). Чёрные: д. а7, f4 (2). Ход чёрных.", "B:Wa3,Ka5,Kc7:Bf4,Ka7"),
         ("Белые — а3, Да5, b2; черные — а7 (дамка), f4 (ход черных)", "B:Wb2,a3,Ka5:Bf4,Ka7"),
+        ("Белые: a3; черные: a7. Белые выигрывают при ходе черных", "B:Wa3:Ba7"),
         ("Black to move. White: king on a5, a3 and b2\nBlack: d4", "B:Wb2,a3,Ka5:Bd4"),
         ("Brancas: dama a5, pedra a3. Pretas: a7 e f4. As brancas jogam e ganham", "W:Wa3,Ka5:Bf4,a7"),
         ("No. 12. White: 21, K13; Black: 5, 19. White wins", "W:Wa3,Ka5:Bf4,a7"),
