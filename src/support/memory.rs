@@ -4,17 +4,60 @@
 /// process's control group and of those above it, as Slurm, systemd and containers set them.
 #[cfg(feature = "cli")]
 pub(crate) fn budget() -> anyhow::Result<u64> {
-    use anyhow::Context;
-    use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
-
-    let mut system = System::new().context("cannot tell how much memory is free")?;
-    let own = Pid::from_u32(std::process::id());
+    let mut system = sysinfo::System::new();
     system.refresh_memory();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, ProcessRefreshKind::nothing());
-    let limits = system.process(own).and_then(sysinfo::Process::cgroup_limits);
-    // The group's `free_memory` counts cached files as used, though the system drops them on demand.
-    let allowed = limits.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    Ok(system.available_memory().min(allowed) / 10 * 9)
+    let free = system.available_memory();
+    anyhow::ensure!(free > 0, "cannot tell how much memory is free; see --memory");
+    #[cfg(target_os = "linux")]
+    let free = free.min(control_groups::limit().unwrap_or(u64::MAX));
+    Ok(free / 10 * 9)
+}
+
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod control_groups {
+    use std::path::Path;
+
+    use procfs::process::Process;
+
+    /// Those of version 2, and that of version 1. Past `memory.high` a process is slowed to a crawl.
+    const LIMITS: [&str; 3] = ["memory.max", "memory.high", "memory.limit_in_bytes"];
+
+    pub fn limit() -> Option<u64> {
+        let own = Process::myself().ok()?;
+        let (groups, mounts) = (own.cgroups().ok()?, own.mountinfo().ok()?);
+        let limits = groups.into_iter().flat_map(|group| {
+            let is_its_own = |mount: &&procfs::process::MountInfo| match &*mount.fs_type {
+                "cgroup2" => group.hierarchy == 0,
+                "cgroup" => group.controllers.iter().any(|name| mount.super_options.contains_key(name)),
+                _ => false,
+            };
+            let limits = mounts.iter().filter(is_its_own).filter_map(|mount| {
+                lowest_limit(&mount.mount_point, Path::new(&group.pathname).strip_prefix(&mount.root).ok()?)
+            });
+            limits.min()
+        });
+        limits.min()
+    }
+
+    fn lowest_limit(top: &Path, group: &Path) -> Option<u64> {
+        let files = group.ancestors().flat_map(|group| LIMITS.map(|name| top.join(group).join(name)));
+        files.filter_map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok()).min()
+    }
+
+    #[test]
+    fn a_limit_anywhere_above_the_group_holds() {
+        let (top, task) = (tempfile::tempdir().unwrap(), Path::new("slurm/job/step/task"));
+        std::fs::create_dir_all(top.path().join(task)).unwrap();
+        for (file, text, lowest) in [
+            ("slurm/job/step/memory.max", "max\n", None),
+            ("slurm/job/memory.max", "900\n", Some(900)),
+            ("slurm/job/step/task/memory.high", "800\n", Some(800)),
+            ("memory.limit_in_bytes", "700\n", Some(700)),
+        ] {
+            std::fs::write(top.path().join(file), text).unwrap();
+            assert_eq!(lowest_limit(top.path(), task), lowest);
+        }
+    }
 }
 
 #[cfg(feature = "mmap")]
