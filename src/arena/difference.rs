@@ -64,7 +64,10 @@ fn engines(there: &[Value], here: &[Value]) -> Option<String> {
 
 fn engine(there: &Value, here: &Value) -> Option<String> {
     // Another program usually brings another name, which is then not the cause.
-    let key = ["cmd", "proto"].into_iter().chain(keys(there, here)).find(|key| there[key] != here[key])?;
+    let mut names = ["cmd", "proto"].into_iter().chain(keys(there, here));
+    let Some(key) = names.find(|&key| key != "contents" && there[key] != here[key]) else {
+        return contents(&there["contents"], &here["contents"]);
+    };
     let shown = |engine: &Value| match (key, &engine[key]) {
         ("proto", Value::Null) => "uci".into(),
         ("ponder", Value::Null) => "off".into(),
@@ -74,6 +77,13 @@ fn engine(there: &Value, here: &Value) -> Option<String> {
         "options" => options(items(&there[key]), items(&here[key])),
         _ => contrast(key, &shown(there), &shown(here)),
     })
+}
+
+/// A file that only one side knows is passed over: the engine may have made it, or the state is older
+/// than these checksums.
+fn contents(there: &Value, here: &Value) -> Option<String> {
+    let differs = |name: &&str| !there[name].is_null() && !here[name].is_null() && there[name] != here[name];
+    keys(there, here).find(differs).map(|name| format!("file {name} has changed"))
 }
 
 /// Each option is its name and its value.

@@ -28,17 +28,15 @@ pub(crate) struct Elo {
 
 impl Elo {
     /// The pair is the unit, since its games share an opening and are not independent.
-    /// `repeats` of the pairs are copies of others, and so do not narrow the interval.
-    pub(super) fn of(pairs: &Pentanomial, repeats: u64) -> Option<Elo> {
+    pub(super) fn of(pairs: &Pentanomial) -> Option<Elo> {
         let count = pairs.iter().sum::<u64>() as f64;
         let average = |of: &dyn Fn(f64) -> f64| {
             pairs.iter().zip(PAIR_SCORES).map(|(&pairs, score)| pairs as f64 * of(score)).sum::<f64>() / count
         };
         let mean = average(&|score| score);
         let variance = average(&|score| (score - mean).powi(2));
-        let distinct = count - repeats as f64;
-        // Equal results show no spread, yet up to 3 in `distinct` could have gone otherwise.
-        let margin = if variance > 0.0 { Z_95 * (variance / distinct).sqrt() } else { 1.5 / distinct };
+        // Equal results show no spread, yet up to 3 in `count` could have gone otherwise.
+        let margin = if variance > 0.0 { Z_95 * (variance / count).sqrt() } else { 1.5 / count };
         (count > 0.0).then(|| Elo {
             value: elo_of(mean),
             low: elo_of(mean - margin),
@@ -54,22 +52,15 @@ mod tests {
     #[test]
     fn the_interval_comes_from_the_pairs() {
         // A mean of 0.625 and a standard deviation of 0.125, over 100 pairs.
-        let Elo { value, low, high } = Elo::of(&[0, 0, 50, 50, 0], 0).unwrap();
+        let Elo { value, low, high } = Elo::of(&[0, 0, 50, 50, 0]).unwrap();
         assert_eq!(format!("{low:.1} {value:.1} {high:.1}"), "70.8 88.7 107.2");
     }
 
     #[test]
-    fn playing_the_same_pairs_again_leaves_the_interval_as_it_was() {
-        let [once, thrice] =
-            [Elo::of(&[0, 1, 5, 4, 0], 0), Elo::of(&[0, 3, 15, 12, 0], 20)].map(Option::unwrap);
-        assert!((once.low - thrice.low).abs() < 1e-9 && (once.high - thrice.high).abs() < 1e-9);
-    }
-
-    #[test]
     fn few_or_identical_pairs_claim_no_certainty() {
-        assert!(Elo::of(&[0; 5], 0).is_none());
-        assert!(Elo::of(&[0, 0, 10, 0, 0], 0).unwrap().high > 100.0);
-        let sweep = Elo::of(&[0, 0, 0, 0, 10], 0).unwrap();
+        assert!(Elo::of(&[0; 5]).is_none());
+        assert!(Elo::of(&[0, 0, 10, 0, 0]).unwrap().high > 100.0);
+        let sweep = Elo::of(&[0, 0, 0, 0, 10]).unwrap();
         assert!(sweep.value == f64::INFINITY && sweep.low.is_finite());
     }
 }

@@ -86,6 +86,11 @@ impl State {
         self.header.shard
     }
 
+    /// Whether it tells a rebuilt engine from the one that played its games.
+    pub fn knows_contents(&self) -> bool {
+        self.header.settings["engines"][0]["contents"].is_object()
+    }
+
     /// How this match differs from another, if it does.
     pub fn difference(&self, other: &State) -> Option<String> {
         difference::between(&self.header.settings, &other.header.settings)
@@ -103,6 +108,13 @@ impl State {
         self.length += line.len() as u64;
         Ok(Some(game))
     }
+}
+
+/// Whether there is more in it than the header of a match that was killed before its first game.
+fn holds_work(path: &Path) -> bool {
+    let is_bare =
+        || State::open(path).and_then(|mut state| state.next_game()).is_ok_and(|game| game.is_none());
+    path.metadata().is_ok_and(|found| found.len() > 0) && !is_bare()
 }
 
 /// A last line without its end was cut short by a crash, and does not count.
@@ -191,6 +203,26 @@ pub(crate) struct Journal {
     state: Option<Log>,
     pdn: Option<Log>,
     style: Style,
+    /// Declared last, so that the files are closed before they are removed.
+    unused: Unused,
+}
+
+/// The files that this run has created and no game has gone into. They go with the run.
+struct Unused(Vec<PathBuf>);
+
+impl Unused {
+    fn open(&mut self, path: &Path) -> Result<Log> {
+        let is_new = path.symlink_metadata().is_err();
+        let log = Log::open(path)?;
+        self.0.extend(is_new.then(|| path.to_owned()));
+        Ok(log)
+    }
+}
+
+impl Drop for Unused {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|path| _ = std::fs::remove_file(path));
+    }
 }
 
 impl Journal {
@@ -202,9 +234,10 @@ impl Journal {
         style: Style,
         replay: impl FnMut(&Played),
     ) -> Result<Journal> {
-        let mut journal = Journal { pdn: pdn.map(Log::open).transpose()?, state: None, style };
+        let mut journal = Journal { pdn: None, state: None, style, unused: Unused(Vec::new()) };
+        journal.pdn = pdn.map(|path| journal.unused.open(path)).transpose()?;
         let header = Header::of(plan);
-        let begun = state.filter(|path| path.metadata().is_ok_and(|found| found.len() > 0));
+        let begun = state.filter(|path| holds_work(path));
         if let Some(path) = begun {
             let resumed = journal.resume(Log::open(path)?, &header, replay);
             resumed.with_context(|| format!("cannot resume from {}", path.display()))?;
@@ -213,8 +246,9 @@ impl Journal {
             ensure!(pdn.file.read(&mut [0])? == 0, pdn.foreign());
         }
         if let (Some(path), None) = (state, begun) {
-            let log = journal.state.insert(Log::open(path)?);
+            let log = journal.state.insert(journal.unused.open(path)?);
             ensure!(log.regular, "the state must be a regular file, and {} is not", path.display());
+            log.file.set_len(0)?;
             log.append_json(&header)?;
         }
         Ok(journal)
@@ -223,13 +257,14 @@ impl Journal {
     fn resume(&mut self, log: Log, wanted: &Header, mut replay: impl FnMut(&Played)) -> Result<()> {
         let mut state = State::read(log.file.try_clone()?)?;
         if let Some(difference) = difference::between(&state.header.settings, &wanted.settings) {
-            bail!("it is another match's: {difference}; name other files to start a new match");
+            bail!("it is another match's: {difference}; for a new match, delete its files or name others");
         }
         ensure!(state.shard() == wanted.shard, "it is shard {}, not {}", state.shard(), wanted.shard);
         while let Some(game) = state.next_game()? {
             if let Some(pdn) = self.pdn.as_mut().filter(|pdn| pdn.regular) {
                 pdn.catch_up(game.pdn_in(self.style)?.as_bytes())?;
             }
+            self.unused.0.clear();
             replay(&game);
         }
         log.file.set_len(state.length)?;
@@ -239,6 +274,7 @@ impl Journal {
     }
 
     pub fn add(&mut self, game: &Played) -> Result<()> {
+        self.unused.0.clear();
         self.state.iter_mut().try_for_each(|state| state.append_json(game))?;
         self.pdn.iter_mut().try_for_each(|pdn| pdn.append(game.pdn_in(self.style)?.as_bytes()))
     }

@@ -4,6 +4,7 @@ mod adjudication;
 mod client;
 mod clock;
 mod command_line;
+mod contents;
 mod dialect;
 mod difference;
 mod elo;

@@ -6,6 +6,9 @@ use super::{Adjudication, Openings, Player};
 use crate::rules::{Rules, Variant};
 use crate::support::shard::Shard;
 
+/// With few openings, engines that do vary can repeat a few pairs by chance.
+const FEWEST_REPEATS: u64 = 20;
+
 /// Who meets whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -60,9 +63,14 @@ impl Plan {
         2 * ((pairs + u64::from(self.shard.count - self.shard.index)) / u64::from(self.shard.count))
     }
 
-    /// The number of the first game whose opening has been played before.
-    pub fn first_repeat(&self) -> u64 {
-        2 * self.pairings().len() as u64 * self.openings.count() as u64
+    /// The rounds that can bring new games, where that is known beforehand.
+    pub fn fresh_rounds(&self) -> Option<u64> {
+        (!self.players.iter().any(Player::may_vary)).then_some(self.openings.count() as u64)
+    }
+
+    /// Whether so many pairs in a row have been repeats that no new one is to be expected.
+    pub fn is_used_up(&self, repeats_in_a_row: u64) -> bool {
+        repeats_in_a_row >= (self.pairings().len() as u64 * self.openings.count() as u64).max(FEWEST_REPEATS)
     }
 
     /// What two runs must share for their games to count together.

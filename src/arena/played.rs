@@ -99,6 +99,9 @@ pub(crate) struct Played {
     /// White's and Black's.
     pub efforts: [Effort; 2],
     pub pdn: String,
+    /// Stands for the text once that has been dropped.
+    #[serde(skip)]
+    pub(super) fingerprint: Option<u64>,
 }
 
 impl Played {
@@ -112,24 +115,25 @@ impl Played {
         Ok(record.with_context(damaged)?.display(style).to_string().into())
     }
 
-    /// The start and the moves alone, which is PDN still. They are taken from the text, because a
-    /// state file keeps them nowhere else.
-    pub fn bare_pdn(&self) -> String {
-        let (tags, moves) = self.pdn.split_once("\n\n").unwrap_or(("", &self.pdn));
-        let start = tags.lines().find(|tag| tag.starts_with("[FEN ")).unwrap_or_default();
-        let outside_comments =
-            moves.split('}').map(|part| part.split_once('{').map_or(part, |(moves, _)| moves));
-        let moves: Vec<_> =
-            outside_comments.flat_map(str::split_whitespace).filter(|word| !word.ends_with('.')).collect();
-        format!("{start}\n\n{}", moves.join(" "))
+    /// All that the standings need, in little memory.
+    pub fn without_text(self) -> Played {
+        Played { fingerprint: Some(self.fingerprint()), pdn: String::new(), ..self }
     }
 
-    /// The same for games in which the same engines made the same moves.
+    /// The same for games in which the same engines made the same moves from the same position.
     pub(super) fn fingerprint(&self) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::new().hash_one((
-            self.players,
-            self.white_points,
-            self.bare_pdn(),
-        ))
+        self.fingerprint.unwrap_or_else(|| {
+            let play = self.play().unwrap_or_else(|| self.pdn.clone());
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((self.players, self.white_points, play))
+        })
+    }
+
+    /// The end of the opening and the engines' moves, which are those with comments. They are taken
+    /// from the text, because a state file keeps them nowhere else.
+    fn play(&self) -> Option<String> {
+        let record = Reader::new(self.pdn.as_bytes(), Variant::default()).next()?.ok()?;
+        let opening = record.main.nodes.iter().take_while(|node| node.comments.is_empty()).count();
+        let moves = record.main.moves().skip(opening).map(|mv| format!(" {mv}"));
+        Some(record.game_at(opening)?.position().to_string() + &moves.collect::<String>())
     }
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::clock::TimeControl;
 use super::command_line;
+use super::contents::Contents;
 use super::dialect::Protocol;
 use super::settings::Setting;
 
@@ -31,6 +32,8 @@ pub(crate) struct Player {
     pub(super) move_time: Option<Duration>,
     pub(super) depth: Option<u32>,
     pub(super) nodes: Option<u64>,
+    /// Empty until the engine has been introduced.
+    pub(super) contents: Contents,
     margin: Option<Duration>,
     timeout: Option<Duration>,
 }
@@ -129,9 +132,14 @@ impl Player {
         words.filter(|word| *word != "-").map(|word| self.dir.clone().unwrap_or_default().join(word))
     }
 
-    /// Whether games from one opening can differ.
-    pub fn is_timed(&self) -> bool {
-        self.control.is_some() || self.move_time.is_some()
+    /// Whether its games from one opening can differ: by time, by threads, or by chance.
+    pub(super) fn may_vary(&self) -> bool {
+        let varies = |(name, value): &(String, String)| match &*name.to_lowercase().replace(' ', "") {
+            "threads" => value != "1",
+            "ownbook" | "book" => !value.eq_ignore_ascii_case("false"),
+            name => name.starts_with("skill"),
+        };
+        self.control.is_some() || self.move_time.is_some() || self.ponders || self.options.iter().any(varies)
     }
 
     /// All that bears on the engine's results.
@@ -146,6 +154,7 @@ impl Player {
             "depth": self.depth,
             "nodes": self.nodes,
             "timemargin": self.margin().as_millis() as u64,
+            "contents": self.contents.identity(),
         });
         // Their defaults are left out, as in the state files from before these keys.
         if self.protocol == Protocol::Hub {

@@ -72,6 +72,7 @@ impl<'a> Referee<'a> {
             efforts: self.efforts,
             pdn: self.record(&ending).to_string(),
             reason: ending.reason,
+            fingerprint: None,
         })
     }
 

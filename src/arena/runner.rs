@@ -11,6 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::client::Client;
+use super::contents::Contents;
 use super::plan::{Fixture, Plan};
 use super::played::Played;
 use super::referee::Referee;
@@ -24,6 +25,7 @@ pub(crate) fn introduce(plan: &mut Plan, interrupted: &AtomicBool) -> Result<Vec
     let mut warnings = Vec::new();
     let mut taken = HashSet::new();
     for (player, number) in plan.players.iter_mut().zip(1..) {
+        player.contents = Contents::read(&player.command, &player.options, player.dir.as_deref())?;
         let engine = Client::start(player, plan.variant, plan.rules, interrupted).with_context(|| {
             format!("engine {number} ({}) did not start", shell_words::join(&player.command))
         })?;
@@ -55,8 +57,8 @@ pub(crate) fn run(
     let stop = AtomicBool::new(false);
     thread::scope(|scope| {
         // With no queue, a worker starts no game while its last is still unseen.
-        let (sender, games) = sync_channel::<Played>(0);
-        let mut supervise = |sender: SyncSender<Played>| {
+        let (sender, games) = sync_channel::<Result<Played>>(0);
+        let mut supervise = |sender: SyncSender<Result<Played>>| {
             for sender in std::iter::repeat_n(sender, concurrency) {
                 let (next, stop) = (&next, &stop);
                 thread::Builder::new().spawn_scoped(scope, move || work(plan, next, stop, &sender))?;
@@ -64,9 +66,9 @@ pub(crate) fn run(
             while !interrupted.load(Ordering::Relaxed) {
                 match games.recv_timeout(POLL) {
                     // A signal sent to every process of a job kills the engines too, through no fault of theirs.
-                    Ok(game) if game.forfeit.is_some() && comes_soon(interrupted) => break,
+                    Ok(Ok(game)) if game.forfeit.is_some() && comes_soon(interrupted) => break,
                     Ok(game) => {
-                        if finished(game)?.is_break() {
+                        if finished(game?)?.is_break() {
                             break;
                         }
                     }
@@ -87,13 +89,21 @@ fn comes_soon(interrupted: &AtomicBool) -> bool {
     interrupted.load(Ordering::Relaxed)
 }
 
-fn work(plan: &Plan, next: impl Fn() -> Option<Fixture>, stop: &AtomicBool, sink: &SyncSender<Played>) {
+fn work(
+    plan: &Plan,
+    next: impl Fn() -> Option<Fixture>,
+    stop: &AtomicBool,
+    sink: &SyncSender<Result<Played>>,
+) {
     let mut engines: Vec<Option<Client>> = plan.players.iter().map(|_| None).collect();
     while let Some(fixture) = next() {
         // Only two engines a game hold memory, however many take part.
         let idle = engines.iter_mut().enumerate().filter(|(player, _)| !fixture.players.contains(player));
         idle.filter_map(|(_, slot)| slot.take()).for_each(Client::quit);
-        let Some(game) = Referee::new(plan, fixture).play(&mut engines, stop) else { return };
+        let mut starting = fixture.players.into_iter().filter(|&player| engines[player].is_none());
+        let checked = starting.try_for_each(|player| plan.players[player].contents.check());
+        let played = checked.map(|()| Referee::new(plan, fixture).play(&mut engines, stop));
+        let Some(game) = played.transpose() else { return };
         if sink.send(game).is_err() {
             break;
         }

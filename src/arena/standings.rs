@@ -12,9 +12,8 @@ pub(crate) struct Pairing {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
+    /// A pair that repeats an earlier one move for move is no new evidence, and is left out.
     pub pairs: Pentanomial,
-    /// Those of `pairs` that repeat an earlier pair move for move.
-    repeated_pairs: u64,
 }
 
 impl Pairing {
@@ -28,14 +27,13 @@ impl Pairing {
     }
 
     pub fn elo(&self) -> Option<Elo> {
-        Elo::of(&self.pairs, self.repeated_pairs)
+        Elo::of(&self.pairs)
     }
 
-    fn add(&mut self, points: u8, earlier_in_pair: Option<u8>, pair_repeats: bool) {
+    fn add(&mut self, points: u8, earlier_in_new_pair: Option<u8>) {
         *[&mut self.losses, &mut self.draws, &mut self.wins][usize::from(points)] += 1;
-        if let Some(earlier) = earlier_in_pair {
+        if let Some(earlier) = earlier_in_new_pair {
             self.pairs[usize::from(points + earlier)] += 1;
-            self.repeated_pairs += u64::from(pair_repeats);
         }
     }
 }
@@ -62,6 +60,8 @@ pub(crate) struct Standings {
     pub games: u64,
     /// The games that repeat an earlier one of the same engines move for move.
     pub repeated_games: u64,
+    /// The pairs since the last one that was new.
+    pub repeats_in_a_row: u64,
     pub sprt: Option<Sprt>,
     /// The first verdict stands, whatever games come after it.
     pub verdict: Verdict,
@@ -81,6 +81,7 @@ impl Standings {
             pairings,
             games: 0,
             repeated_games: 0,
+            repeats_in_a_row: 0,
             sprt,
             verdict: Verdict::Undecided,
             unpaired,
@@ -107,25 +108,24 @@ impl Standings {
         if other.is_none() {
             self.unpaired.insert(game.number / 2, (game.white_points, own));
         }
-        let pair_repeats =
-            other.is_some_and(|other| !self.pairs_seen.insert([own.min(other), own.max(other)]));
+        let is_new = other.map(|other| self.pairs_seen.insert([own.min(other), own.max(other)]));
+        if let Some(is_new) = is_new {
+            self.repeats_in_a_row = if is_new { 0 } else { self.repeats_in_a_row + 1 };
+        }
+        let other_white = other_white.filter(|_| is_new == Some(true));
         let points = [game.white_points, 2 - game.white_points];
         // The colours were the other way round in the pair's other game.
         let earlier = [other_white.map(|points| 2 - points), other_white];
         for side in 0..2 {
             let [own, opponent] = [game.players[side], game.players[1 - side]];
             let totals = &mut self.engines[own];
-            totals.results.add(points[side], earlier[side], pair_repeats);
+            totals.results.add(points[side], earlier[side]);
             totals.effort += game.efforts[side];
             if let Some(forfeit) = game.forfeit.filter(|_| points[side] == 0) {
                 totals.forfeits[forfeit as usize] += 1;
             }
             if own < opponent {
-                self.pairings.entry([own, opponent]).or_default().add(
-                    points[side],
-                    earlier[side],
-                    pair_repeats,
-                );
+                self.pairings.entry([own, opponent]).or_default().add(points[side], earlier[side]);
             }
         }
         if let (Some(test), Verdict::Undecided) = (self.sprt, self.verdict) {

@@ -14,6 +14,15 @@ pub const CAPTURE: &str = "echo info depth 3 score cp 42 nps 1000; echo bestmove
 /// Kings that `shuffle` moves to and fro until the position stands for the third time.
 pub const KINGS: &str = "W:WKc1,a3:BKf8,h6";
 
+/// Up to 128 such openings, no two alike.
+pub fn white_wins(count: usize) -> String {
+    let men = |number: usize| -> String {
+        let squares = [",a1", ",c1", ",e1", ",g1", ",h2", ",h4", ",h6"].into_iter().enumerate();
+        squares.filter(|(bit, _)| number >> bit & 1 == 1).map(|(_, square)| square).collect()
+    };
+    (0..count).map(|number| format!("W:Wc3{}:Bd4\n", men(number))).collect()
+}
+
 /// An answer to `go` in [`KINGS`], with a score for each colour.
 pub fn shuffle(white: i32, black: i32) -> String {
     format!(

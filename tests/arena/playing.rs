@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use crate::hall::{Hall, KINGS, WHITE_WINS, shuffle, tally};
+use crate::hall::{Hall, KINGS, WHITE_WINS, shuffle, tally, white_wins};
 
 #[test]
 fn a_round_is_one_opening_with_both_colours() {
     let hall = Hall::new(&format!("{WHITE_WINS} first\n{WHITE_WINS} second"));
     let result = hall.json("match @good @good --each nodes=9 --rounds 3 --pdn games");
-    assert_eq!((tally(&result), &result["pentanomial"]), ([3, 0, 3], &json!([0, 0, 3, 0, 0])));
+    assert_eq!((tally(&result), &result["pentanomial"]), ([3, 0, 3], &json!([0, 0, 1, 0, 0])));
     let engine = &result["engines"][0];
     assert_eq!([&engine["moves"], &engine["depth"], &engine["nps"]], [&json!(3), &json!(3.0), &json!(1000)]);
     assert_eq!(hall.tags("games", "Opening"), ["first", "first", "second", "second", "first", "first"]);
@@ -107,7 +107,7 @@ fn the_tables_adjudicate() {
 
 #[test]
 fn a_verdict_stops_the_match_for_good() {
-    let hall = Hall::new(WHITE_WINS);
+    let hall = Hall::new(&white_wins(64));
     let line = "match @good @good --each depth=1 --sprt elo0=0 elo1=100 --pdn games";
     let result = hall.json(line);
     assert_eq!(result["sprt"]["verdict"], "H0");

@@ -131,6 +131,64 @@ fn shards_merge_into_the_whole_match() {
     hall.assert_refused("merge s1 s2", 0, "3/3 is not");
 }
 
+#[test]
+fn an_engine_is_known_by_the_contents_of_its_files() {
+    use std::os::unix::fs::PermissionsExt;
+    let hall = Hall::new(WHITE_WINS);
+    std::fs::create_dir(hall.path("bin")).unwrap();
+    std::fs::create_dir(hall.path("tables")).unwrap();
+    hall.write("bin/engine", "#!/bin/sh\nexec sh \"$1\"\n");
+    std::fs::set_permissions(hall.path("bin/engine"), PermissionsExt::from_mode(0o755)).unwrap();
+    ["weights", "tables/a", "good.log"].iter().for_each(|file| hall.write(file, "1"));
+    let play = || {
+        let mut command = hall.command("match --each depth=1 --pdn games @good");
+        command.args(["--engine", "cmd=engine good --net=weights --log good.log", "option.TablePath=tables"]);
+        let path = format!("{}:{}", hall.path("bin").display(), std::env::var("PATH").unwrap());
+        let output = command.arg("option.Debug Log File=good.log").env("PATH", path).output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    assert_eq!(play().0, Some(0));
+    for (file, name) in
+        [("bin/engine", "engine"), ("good", "good"), ("weights", "weights"), ("tables/a", "tables")]
+    {
+        let text = hall.read(file);
+        hall.write(file, &format!("{text}\n"));
+        let (status, errors) = play();
+        assert!(status == Some(1) && errors.contains(&format!("file {name} has changed")), "{errors}");
+        hall.write(file, &text);
+        assert_eq!(play().0, Some(0));
+    }
+}
+
+/// Such files end with their own CRC-32, which gives them all the same one.
+#[test]
+fn one_network_is_told_from_another() {
+    let hall = Hall::new(WHITE_WINS);
+    let line = format!("{MATCH} option.EvalFile=net --pdn games");
+    std::fs::copy("nets/russian.net", hall.path("net")).unwrap();
+    hall.json(&line);
+    std::fs::copy("nets/brazilian.net", hall.path("net")).unwrap();
+    hall.assert_refused(&line, 1, "engine 1's file net has changed");
+}
+
+#[test]
+fn an_engine_that_is_rebuilt_during_a_match_is_not_restarted() {
+    let hall = Hall::new(WHITE_WINS);
+    hall.engine("bad", "echo >> bad; touch -t 200001010000 bad; exit");
+    hall.assert_refused("match @bad @good --each depth=1 --pdn games", 1, "bad has changed during the match");
+    assert_eq!(hall.tags("games", "GameNumber"), ["1"]);
+}
+
+#[test]
+fn a_match_without_a_game_leaves_nothing_in_the_way() {
+    let hall = Hall::new(WHITE_WINS);
+    hall.json(&format!("{MATCH} --shard 2/2 --rounds 1 --pdn games"));
+    assert!(!hall.path("games").exists() && !hall.path("games.state").exists());
+    let header = include_str!("../data/match-v1.state").split_inclusive('\n').next().unwrap();
+    hall.write("games.state", header);
+    assert_eq!(tally(&hall.json(&format!("{MATCH} nodes=5 --pdn games"))), [1, 0, 1]);
+}
+
 /// A state that a release wrote must resume in every later one.
 #[test]
 fn a_stored_version_1_match_resumes() {

@@ -178,6 +178,12 @@ impl MatchArgs {
         })
     }
 
+    /// Whether the match is to end with its openings. A number of rounds that the user chose is
+    /// played, unless it is only the limit of a test.
+    pub(super) fn is_open_ended(&self) -> bool {
+        self.rounds.is_none() || self.report.sprt.is_some()
+    }
+
     pub(super) fn state(&self) -> Result<Option<PathBuf>, Usage> {
         if self.pdn.as_deref() == Some(Path::new("-")) {
             return Err(Usage("--pdn needs a file, since standard output carries the result".into()));

@@ -57,7 +57,7 @@ fn read_shards(files: &[PathBuf], keep_text: bool) -> Result<(Vec<String>, Vec<P
         check_belongs(&state, &first, &shards).with_context(|| about(path))?;
         shards.push(state.shard().index);
         while let Some(game) = state.next_game().with_context(|| about(path))? {
-            games.push(if keep_text { game } else { Played { pdn: game.bare_pdn(), ..game } });
+            games.push(if keep_text { game } else { game.without_text() });
         }
     }
     let count = first.shard().count;

@@ -16,7 +16,7 @@ use indicatif::ProgressBar;
 pub(super) use self::args::MatchArgs;
 pub(super) use self::merge::{MergeArgs, run_merge};
 use super::common::{Outcome, note};
-use crate::arena::{self, Journal, Plan, Played, Standings, Verdict};
+use crate::arena::{self, Journal, Plan, Played, Standings, State, Verdict};
 use crate::support::{interrupt, progress};
 
 /// How often progress goes to a log, where no bar can be drawn.
@@ -25,6 +25,8 @@ const LOG_EVERY: Duration = Duration::from_secs(10);
 pub(super) fn run_match(args: MatchArgs) -> Outcome {
     let state = args.state()?;
     let mut plan = args.plan()?;
+    let last_round = plan.fresh_rounds().filter(|&fresh| fresh < plan.rounds && args.is_open_ended());
+    plan.rounds = last_round.unwrap_or(plan.rounds);
     args.check_outputs(&plan, state.as_deref())?;
     let sprt = args.report.sprt(plan.players.len())?;
     let interrupted = interrupt::catch();
@@ -41,15 +43,20 @@ pub(super) fn run_match(args: MatchArgs) -> Outcome {
         })?;
     if let Some(state) = state.as_ref().filter(|_| !done.is_empty()) {
         note(format_args!("resuming after the {} games in {}", done.len(), state.display()));
+        if !State::open(state)?.knows_contents() {
+            note("warning: an older release began this match, so a rebuilt engine is not noticed");
+        }
     }
-    if standings.verdict == Verdict::Undecided {
+    let goes_on = |standings: &Standings| {
+        standings.verdict == Verdict::Undecided && !plan.is_used_up(standings.repeats_in_a_row)
+    };
+    if goes_on(&standings) {
         let mut progress = Progress::new(&plan, &standings);
         arena::run(&plan, &done, args.concurrency, interrupted, |game| {
             journal.add(&game)?;
             standings.add(&game);
             progress.show(&game, &standings);
-            let decided = standings.verdict != Verdict::Undecided;
-            Ok(if decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if goes_on(&standings) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;
     }
     let damage = plan.adjudication.tables.iter().flat_map(|tables| tables.take_errors());
@@ -59,6 +66,10 @@ pub(super) fn run_match(args: MatchArgs) -> Outcome {
         note(if state.is_some() { "interrupted; the same command resumes the match" } else { "interrupted" });
         return Ok(interrupt::EXIT_STATUS.into());
     }
+    let is_used_up = last_round.is_some() || plan.is_used_up(standings.repeats_in_a_row);
+    if is_used_up && standings.verdict == Verdict::Undecided {
+        note("the openings are used up, and more games would repeat earlier ones; give more openings");
+    }
     Ok(ExitCode::SUCCESS)
 }
 
@@ -66,8 +77,6 @@ struct Progress {
     bar: ProgressBar,
     games: u64,
     last_logged: Instant,
-    /// The first game that replays an opening, until the user has been told of it.
-    repeats_from: Option<u64>,
 }
 
 impl Progress {
@@ -75,9 +84,7 @@ impl Progress {
         let bar = progress::bar(plan.games(), "games").with_position(standings.games);
         bar.reset_eta();
         bar.tick();
-        let repeats_from =
-            (!plan.players.iter().any(|player| player.is_timed())).then(|| plan.first_repeat());
-        Progress { bar, games: plan.games(), last_logged: Instant::now(), repeats_from }
+        Progress { bar, games: plan.games(), last_logged: Instant::now() }
     }
 
     fn show(&mut self, game: &Played, standings: &Standings) {
@@ -85,11 +92,6 @@ impl Progress {
             let [white, black] = game.players.map(|player| &standings.engines[player].name);
             self.bar.suspend(|| {
                 note(format_args!("game {}, {white} - {black}: {}", game.number + 1, game.reason))
-            });
-        }
-        if self.repeats_from.take_if(|first| game.number >= *first).is_some() {
-            self.bar.suspend(|| {
-                note("warning: the openings have run out, and without clocks the games may repeat")
             });
         }
         self.bar.set_message(report::brief(standings));

@@ -35,10 +35,9 @@ pub(super) fn brief(standings: &Standings) -> String {
 }
 
 fn repeats(standings: &Standings) -> String {
-    let test = if standings.sprt.is_some() { ", but the SPRT counts them all and may mislead" } else { "" };
     format!(
         "Repeated games: {} of {} repeat an earlier game move for move; give more openings.\n\
-         The intervals count a repeated pair once{test}.",
+         The pairs, the Elo and any SPRT count a repeated pair once.",
         standings.repeated_games, standings.games
     )
 }
