@@ -8,7 +8,7 @@ pub(crate) const DEFAULT_HASH_MB: usize = 64;
 pub(crate) const MAX_HASH_MB: usize = 1 << 20;
 pub(crate) const MAX_THREADS: usize = 256;
 pub(crate) const MAX_LINES: usize = 256;
-pub(super) const DEFAULT_OVERHEAD_MS: u64 = 30;
+pub(super) const DEFAULT_OVERHEAD_MS: u64 = 2;
 pub(super) const DEFAULT_VARIETY: u32 = 50;
 pub(crate) const MAX_BOOK_PLY: u32 = 1000;
 

@@ -6,6 +6,13 @@ use super::limits::{Clock, Limits};
 use super::params::Params;
 use super::score::Score;
 
+/// Stays on the clock whatever lag is declared, since any machine can pause for a moment.
+const LEAST_RESERVE: Duration = Duration::from_millis(30);
+/// The moves whose lag a clock must be able to pay when it has to last for the whole game.
+const LONG_GAME: u32 = 160;
+/// When lag has a claim on all that is left, a move still gets this share of it, and is not blind.
+const LEAST_SHARE: u32 = 500;
+
 /// How the iterations so far have gone.
 #[derive(Default)]
 pub(super) struct Trend {
@@ -56,19 +63,79 @@ impl Budget {
 
 /// The target and the deadline.
 fn shares(clock: Clock, overhead: Duration, params: &Params) -> (Duration, Duration) {
-    let available = clock.remaining.saturating_sub(overhead);
+    // Lag is paid on every move: from the increment as far as that goes, and else from the clock.
+    let (gain, drain) = (clock.increment.saturating_sub(overhead), overhead.saturating_sub(clock.increment));
+    let usable = clock.remaining.saturating_sub(overhead.max(LEAST_RESERVE));
+    let later_moves = clock.moves_to_go.unwrap_or(LONG_GAME).saturating_sub(1);
+    let available = usable.saturating_sub(drain.saturating_mul(later_moves));
     // Without an increment the clock must last however long the game goes on.
-    let expected = params.moves_ahead as u32 * if clock.increment.is_zero() { 2 } else { 1 };
+    let runs_down = clock.increment.is_zero() || !drain.is_zero();
+    let expected = params.moves_ahead as u32 * if runs_down { 2 } else { 1 };
     let moves = clock.moves_to_go.map_or(expected, |moves| moves.clamp(1, expected) + 1);
-    let target = (available / moves).saturating_add(clock.increment / 2);
+    let target = (available / moves).saturating_add(gain / 2);
     let most = available / 5 * if clock.moves_to_go == Some(1) { 4 } else { 3 };
-    (target.min(most), target.saturating_mul(4).min(most))
+    let least = if clock.moves_to_go.is_none() { usable / LEAST_SHARE } else { Duration::ZERO };
+    (target.min(most).max(least), target.saturating_mul(4).min(most).max(least))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::rules::Variant;
+
+    /// The moves made before the flag falls, up to 1000, if each lags as declared and takes its
+    /// target or, in the worst case, its deadline.
+    fn moves_made(start: Clock, lag: Duration, is_worst: bool) -> u32 {
+        let mut clock = start;
+        for made in 0..1000 {
+            let (target, deadline) = shares(clock, lag, &Params::of(Variant::Russian));
+            let spent = lag + if is_worst { deadline } else { target };
+            let Some(left) = clock.remaining.checked_sub(spent) else { return made };
+            clock.remaining = left + clock.increment;
+            clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
+            if clock.moves_to_go == Some(0) {
+                clock = Clock { remaining: clock.remaining + start.remaining, ..start };
+            }
+        }
+        1000
+    }
+
+    fn clock(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> Clock {
+        let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
+        Clock { remaining, increment, moves_to_go }
+    }
+
+    #[test]
+    fn a_long_game_is_not_lost_to_the_declared_lag() {
+        for (remaining, increment, lag) in
+            [(5000, 0, 20), (1000, 0, 2), (60_000, 0, 100), (180_000, 0, 500), (10_000, 10, 50)]
+        {
+            let made = |is_worst| {
+                moves_made(clock(remaining, increment, None), Duration::from_millis(lag), is_worst)
+            };
+            assert!(made(true) >= 150 && made(false) >= 170, "{remaining}: {} {}", made(true), made(false));
+        }
+    }
+
+    #[test]
+    fn a_clock_that_is_refilled_never_runs_out() {
+        for clock in [
+            clock(200, 20, None),
+            clock(1000, 100, None),
+            clock(900, 0, Some(40)),
+            clock(60_000, 5, Some(200)),
+        ] {
+            assert_eq!(moves_made(clock, Duration::from_millis(20), true), 1000, "{clock:?}");
+        }
+    }
+
+    #[test]
+    fn the_time_that_lag_does_not_need_is_used() {
+        let target =
+            |clock| shares(clock, Duration::from_millis(20), &Params::of(Variant::Russian)).0.as_millis();
+        assert!(target(clock(5000, 0, None)) >= 70 && target(clock(5000, 20, None)) >= 400);
+        assert!(target(clock(2000, 0, None)) >= 3);
+    }
 
     #[test]
     fn no_deadline_reaches_into_the_overhead() {

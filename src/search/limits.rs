@@ -45,7 +45,7 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// Ends the search on finding a win in this many moves or fewer.
     pub mate: Option<u32>,
-    /// The part of `clock` that a move loses on its way to the other side.
+    /// The part of `clock` that each move loses on its way to the other side.
     pub overhead: Duration,
     /// If there are any, only the legal ones of these moves are searched.
     pub only: Vec<Move>,
