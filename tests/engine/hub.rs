@@ -55,3 +55,47 @@ fn an_error_is_followed_by_done() {
 fn the_end_of_input_quits_at_once() {
     assert_eq!(crate::talk::run(&["hub"], "level depth=100\ngo think\n").status, 0);
 }
+
+fn search(commands: &str) -> String {
+    let mut engine = Talk::start(&["hub"]);
+    engine.send(&format!("set-param name=numbering value=b8\n{commands}\ngo think"));
+    engine.until("done")
+}
+
+#[test]
+fn no_reply_that_ends_the_game_is_offered_for_pondering() {
+    // The reply takes White's last man.
+    for fen in ["W:Wa3:Ba5", "W:Wh2:Bh4,f4,e5", "W:Wa3:Bc5,a5,b6"] {
+        let output = search(&format!("pos pos={fen}\nlevel depth=6"));
+        assert!(output.contains("score=-99.98") && !output.contains("ponder="), "{output}");
+    }
+    assert!(search(&format!("{START}\nlevel depth=4")).contains(" ponder="));
+}
+
+#[test]
+fn a_path_with_spaces_needs_no_quotes() {
+    let folder = tempfile::tempdir().unwrap();
+    let book = folder.path().join("my  own=best book");
+    std::fs::copy("tests/data/russian-v1.book", &book).unwrap();
+    let book = book.display();
+    for line in [
+        format!("name=book-file value={book}"),
+        format!("value={book} name=book-file"),
+        format!("name=book-file value=\"{book}\" other=1"),
+    ] {
+        let output =
+            search(&format!("set-param {line}\nset-param name=threads value=1 other=1\nlevel depth=1"));
+        assert!(!output.contains("error"), "{output}");
+    }
+    let output = search("set-param name=bb-path value=no such folder\nlevel depth=1");
+    assert!(output.contains("no such folder"), "{output}");
+}
+
+#[test]
+fn the_bots_size_of_zero_leaves_the_tables_on() {
+    let wins = |setting: &str| {
+        search(&format!("set-param {setting}\npos pos=W:WKa5,Kd8,Ke1:BKb8\nlevel depth=1"))
+            .contains("score=99.")
+    };
+    assert!(wins("name=bb-size value=0") && !wins("name=use-tables value=false"));
+}

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::host::{Host, Interpreter, Job, Urgency};
 use super::text::{first_word, one_line};
 use crate::engine::{Event, Request};
+use crate::rules::{Game, Move};
 use crate::search::{Clock, Limits, Report};
 pub(crate) use numbering::{Notation, Numbering};
 pub(crate) use syntax::Arguments;
@@ -78,7 +79,7 @@ impl Hub {
             "init" => host.out.send("ready"),
             "ping" => host.out.send("pong"),
             "new-game" => host.engine.new_game(),
-            "set-param" => self.set_param(&Arguments::read(rest)?, host)?,
+            "set-param" => self.set_param(rest, host)?,
             "pos" => self.set_position(&Arguments::read(rest)?, host)?,
             "level" => (self.level, self.level_fault) = (level(&Arguments::read(rest)?)?, None),
             _ => log::debug!("ignored the unknown command {command:?}"),
@@ -86,9 +87,11 @@ impl Hub {
         Ok(())
     }
 
-    fn set_param(&mut self, arguments: &Arguments, host: &mut Host) -> Result<()> {
-        let (name, value) =
-            (arguments.get("name").context("set-param needs a name")?, arguments.get("value").unwrap_or(""));
+    fn set_param(&mut self, text: &str, host: &mut Host) -> Result<()> {
+        let arguments = Arguments::read(text)?;
+        let name = arguments.get("name").context("set-param needs a name")?;
+        let path = syntax::bare_value(text).filter(|_| params::is_path(name));
+        let value = path.or(arguments.get("value")).unwrap_or("");
         match name {
             "numbering" => self.chosen = Numbering::named(value)?,
             "initial-time" => self.is_bot = true,
@@ -141,7 +144,8 @@ impl Hub {
         let mut request = Request { ponder: arguments.has("ponder"), ..self.level.clone() };
         request.infinite |= arguments.has("analyze") && !request.limits.is_bounded();
         let notation = Notation { variant: host.engine.game().variant(), numbering: self.numbering() };
-        Ok(Job::new(host.engine.search(request)?, move |event| describe(event, notation)))
+        let game = host.engine.game().clone();
+        Ok(Job::new(host.engine.search(request)?, move |event| describe(event, &game, notation)))
     }
 }
 
@@ -169,12 +173,22 @@ fn error(cause: &str) -> String {
     format!("error message={}", quote(&one_line(cause)))
 }
 
-fn describe(event: &Event, notation: Notation) -> Option<String> {
+/// The expected reply, unless the game would then be over: lidraughts-bot ponders even so, and dies.
+fn ponder_move(report: &Report, game: &Game) -> Option<Move> {
+    let (mut game, reply) = (game.clone(), report.expected_reply()?);
+    let goes_on = [report.best_move()?, reply].iter().all(|mv| {
+        game.play(mv);
+        game.outcome().is_none()
+    });
+    goes_on.then_some(reply)
+}
+
+fn describe(event: &Event, game: &Game, notation: Notation) -> Option<String> {
     match event {
         Event::Progress(report) => info(report, notation),
         Event::Finished(report) => {
             let field = |name, mv| Some(format!(" {name}={}", notation.write(&mv?)));
-            let fields = [field("move", report.best_move()), field("ponder", report.expected_reply())];
+            let fields = [field("move", report.best_move()), field("ponder", ponder_move(report, game))];
             Some(format!("done{}", fields.into_iter().flatten().collect::<String>()))
         }
         // An `error` here would make clients give up a search that is going well.

@@ -4,7 +4,7 @@ use crate::engine::Setting;
 use crate::engine::options::{self, DEFAULT_HASH_MB, Kind, MAX_HASH_MB};
 
 /// Each Hub name with its UCI name.
-const ALIASES: [(&str, &str); 13] = [
+const ALIASES: [(&str, &str); 14] = [
     ("variant", "UCI_Variant"),
     ("threads", "Threads"),
     ("ponder", "Ponder"),
@@ -13,6 +13,7 @@ const ALIASES: [(&str, &str); 13] = [
     ("last-piece-loses", "LastPieceLoses"),
     ("eval-file", "EvalFile"),
     ("bb-path", "TablePath"),
+    ("use-tables", "UseTables"),
     ("book", "OwnBook"),
     ("book-file", "BookFile"),
     ("book-variety", "BookVariety"),
@@ -30,21 +31,19 @@ const TT_SIZE: Kind = Kind::Spin {
     set: |size| Setting::Hash(1 << size.saturating_sub(ENTRIES_PER_MB_LOG2)),
 };
 
-/// Any size above zero uses all the tables that there are.
-const BB_SIZE: Kind =
-    Kind::Spin { default: 6, min: 0, max: 16, set: |pieces| Setting::UseTables(pieces > 0) };
-
 fn all() -> impl Iterator<Item = (&'static str, Kind)> {
     let aliased = ALIASES.into_iter().filter_map(|(name, option)| Some((name, options::find(option)?.1)));
-    aliased.chain([("tt-size", TT_SIZE), ("bb-size", BB_SIZE)])
+    aliased.chain([("tt-size", TT_SIZE)])
 }
 
+/// `bb-size` is listed for the clients that set it, and changes nothing: lidraughts-bot sends 0 unasked.
 pub(super) fn greeting() -> String {
     let params: String =
         all().map(|(name, kind)| format!("param name={name} {}\n", declaration(kind))).collect();
     format!(
         "id name=shashki version={} author=\"the shashki developers\"\n{params}\
          param name=numbering value=auto type=enum values=\"auto b8 a1\"\n\
+         param name=bb-size value=6 type=int min=0 max=16\n\
          param name=initial-time value=0 type=int min=0 max=1000000\nwait",
         env!("CARGO_PKG_VERSION")
     )
@@ -59,6 +58,10 @@ fn declaration(kind: Kind) -> String {
         }
         Kind::Text { .. } | Kind::Button { .. } => "value=\"\" type=string".to_owned(),
     }
+}
+
+pub(super) fn is_path(name: &str) -> bool {
+    all().any(|(known, kind)| known == name && matches!(kind, Kind::Text { .. }))
 }
 
 /// The setting for a parameter; none for an unknown one, which Hub says to ignore.

@@ -43,6 +43,14 @@ impl<'a> Arguments<'a> {
     }
 }
 
+/// The value of a `set-param` line with all its spaces, if it has no quotes: pydraughts adds none.
+pub(super) fn bare_value(arguments: &str) -> Option<&str> {
+    let value = arguments.split_once("value=")?.1;
+    let is_name_first = arguments.starts_with("name=");
+    let value = value.rsplit_once(" name=").filter(|_| !is_name_first).map_or(value, |(value, _)| value);
+    (!value.starts_with('"')).then(|| value.trim_end())
+}
+
 /// A value in quotes. Hub has no escapes, and pydraughts cannot read `=` inside quotes.
 pub(super) fn quote(value: &str) -> String {
     format!("\"{}\"", value.replace('"', "'").replace('=', ":"))
