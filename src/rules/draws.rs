@@ -15,8 +15,9 @@ pub enum DrawRules {
     Fmjd,
     /// Repetition alone, for studies.
     Repetition,
-    /// Repetition and the move counts as lidraughts.org applies them: one at a time, and only while
-    /// both sides have a king. So with four to seven pieces, 15 moves of kings alone do not draw.
+    /// Repetition and the move counts as lidraughts.org applies them: one at a time, only while both
+    /// sides have a king, and even when a capture is due. Against a lone king some run on through
+    /// a crowning.
     Lidraughts,
 }
 
@@ -34,10 +35,13 @@ impl DrawRules {
 
 /// No count draws in fewer plies than this; it is also the limit of article 7.2.7.
 pub(crate) const SHORTEST_COUNT: u16 = 10;
+/// lidraughts' limit for three pieces or more against a lone king.
+const LONE_KING_COUNT: u16 = 30;
 
 /// The running counts, in plies. A capture or a crowning restarts them all.
 ///
-/// They are 16 bits each of one word, so that a step advances them together.
+/// They are 16 bits each of one word, so that a step advances them together. The last two bytes
+/// hold what lidraughts remembers beyond them, which is nothing with more than four pieces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct MoveCounts(u64);
 
@@ -46,6 +50,7 @@ impl MoveCounts {
     const MATERIAL: u64 = 0xffff << 16;
     const DIAGONAL: u64 = 0xffff << 32;
     const ONE_EACH: u64 = 1 | 1 << 16 | 1 << 32;
+    const FEW_PIECES: u32 = 4;
 
     #[cfg(test)]
     pub fn with_material_plies(plies: u16) -> MoveCounts {
@@ -70,28 +75,89 @@ impl MoveCounts {
         (self.0 >> 32) as u16
     }
 
+    /// The plies before the last change of material that lidraughts goes on counting.
+    #[inline(always)]
+    fn carried_plies(self) -> u16 {
+        (self.0 >> 48) as u16 & 0xff
+    }
+
+    /// The plies on lidraughts' count of material.
+    #[inline(always)]
+    fn lidraughts_plies(self) -> u16 {
+        self.material_plies() + self.carried_plies()
+    }
+
+    /// The plies, in a row or not, that have ended with the condition of article 7.2.7.
+    #[inline(always)]
+    fn diagonal_total(self) -> u16 {
+        (self.0 >> 56) as u16
+    }
+
+    /// Whether the counts of these rules have just restarted.
+    #[inline(always)]
+    pub fn are_fresh(self, rules: DrawRules) -> bool {
+        let is_carried = self.carried_plies() > 0 || self.diagonal_total() > 1;
+        self.material_plies() == 0 && !(rules == DrawRules::Lidraughts && is_carried)
+    }
+
+    /// Whether, with four pieces, lidraughts lets `plies` more be played if the lone king spends the
+    /// last two on the long diagonal. In the tables' wins it is never there for longer.
+    pub fn outlast_diagonal(self, plies: u16) -> bool {
+        self.lidraughts_plies() + plies < LONE_KING_COUNT && self.diagonal_total() + 2 < SHORTEST_COUNT
+    }
+
     /// The counts once `mv` has led from `before` to `after`.
     #[inline(always)]
     pub fn after<B: Board>(self, before: &B, mv: B::Move, after: &B) -> MoveCounts {
-        if mv.is_capture() {
-            MoveCounts::default()
-        } else {
+        if !mv.is_capture() {
             self.after_step::<B>(before.tops(), after.tops())
+        } else if B::SPEC.material_draws && after.tops().occupied().count_ones() <= Self::FEW_PIECES {
+            self.with_few_pieces::<B>(*before.tops(), *after.tops())
+        } else {
+            MoveCounts::default()
         }
     }
 
     /// The counts once a step has led from `before` to `after`.
     #[inline(always)]
     pub fn after_step<B: Board>(self, before: &Tops, after: &Tops) -> MoveCounts {
-        let (king_left, king_came) = (before.kings & !after.kings != 0, after.kings & !before.kings != 0);
-        let mut kept = select_unpredictable(king_left, Self::KINGS | Self::MATERIAL, Self::MATERIAL);
-        if B::SPEC.diagonal_draw
-            && before.occupied().count_ones() == 4
-            && keeps_diagonal::<B>(*before, *after)
-        {
-            kept |= Self::DIAGONAL;
+        if B::SPEC.material_draws && before.occupied().count_ones() <= Self::FEW_PIECES {
+            return self.with_few_pieces::<B>(*before, *after);
         }
+        self.advanced(before, after, Self::MATERIAL)
+    }
+
+    /// After a step that keeps the counts in `kept`, and that of king moves if it was one.
+    #[inline(always)]
+    fn advanced(self, before: &Tops, after: &Tops, kept: u64) -> MoveCounts {
+        let (king_left, king_came) = (before.kings & !after.kings != 0, after.kings & !before.kings != 0);
+        let kept = select_unpredictable(king_left, Self::KINGS | kept, kept);
         MoveCounts(select_unpredictable(king_came & !king_left, 0, (self.0 + Self::ONE_EACH) & kept))
+    }
+
+    /// After any move. It is out of line, so that the search's loops do not prepare for so rare a case.
+    #[cold]
+    #[inline(never)]
+    fn with_few_pieces<B: Board>(self, before: Tops, after: Tops) -> MoveCounts {
+        let (pieces, holds) = (before.occupied().count_ones(), holds_diagonal::<B>(&after));
+        let captured = after.occupied().count_ones() < pieces;
+        let diagonal = if holds && holds_diagonal::<B>(&before) { Self::DIAGONAL } else { 0 };
+        let counts = if captured {
+            MoveCounts::default()
+        } else {
+            self.advanced(&before, &after, Self::MATERIAL | diagonal)
+        };
+        if !both_have_kings(&after) {
+            return counts;
+        }
+        let runs_on = both_have_kings(&before) && (pieces <= 3 || holds && !captured);
+        let carried = match counts.material_plies() {
+            0 if runs_on => (self.lidraughts_plies() + 1).min(LONE_KING_COUNT),
+            0 => 0,
+            _ => self.carried_plies(),
+        };
+        let total = if captured { 0 } else { self.diagonal_total() } + u16::from(holds);
+        MoveCounts(counts.0 | u64::from(carried) << 48 | u64::from(total.min(SHORTEST_COUNT)) << 56)
     }
 
     /// The same counts, as far as any rule can tell, with room for a long line more. A game that
@@ -124,7 +190,7 @@ impl MoveCounts {
     /// Whether the counts are high enough that any of them might draw.
     #[inline(always)]
     pub fn may_draw(self) -> bool {
-        self.material_plies() >= SHORTEST_COUNT
+        self.lidraughts_plies() >= SHORTEST_COUNT
     }
 
     /// The count that draws `board`, if one does.
@@ -134,7 +200,9 @@ impl MoveCounts {
             return None;
         }
         let expired = self.running::<B>(board.tops(), rules).into_iter().find(|&(left, _)| left == 0)?;
-        (movegen::has_step(board) && !movegen::has_capture(board)).then_some(expired.1)
+        let ends =
+            if movegen::has_capture(board) { is_lidraughts::<B>(rules) } else { movegen::has_step(board) };
+        ends.then_some(expired.1)
     }
 
     /// The plies until the nearest count runs out, if nothing restarts it.
@@ -151,16 +219,27 @@ impl MoveCounts {
         let left = |applies: bool, limit: u16, count: u16| {
             if applies && rules != DrawRules::Repetition { limit.saturating_sub(count) } else { u16::MAX }
         };
-        let one_at_a_time = rules == DrawRules::Lidraughts && B::SPEC.material_draws;
+        let one_at_a_time = is_lidraughts::<B>(rules);
+        let (diagonal_plies, material_plies) = if one_at_a_time {
+            (self.diagonal_total().min(self.lidraughts_plies()), self.lidraughts_plies())
+        } else {
+            (self.diagonal_plies(), self.material_plies())
+        };
         let material = if one_at_a_time { lidraughts_limit::<B>(tops) } else { material_limit::<B>(tops) };
         let counts_kings = !one_at_a_time || material.is_none() && both_have_kings(tops);
         let (limit, reason) = material.unwrap_or((0, Reason::UnchangedMaterial));
         [
-            (left(holds_diagonal::<B>(tops), SHORTEST_COUNT, self.diagonal_plies()), Reason::LongDiagonal),
-            (left(material.is_some(), limit, self.material_plies()), reason),
+            (left(holds_diagonal::<B>(tops), SHORTEST_COUNT, diagonal_plies), Reason::LongDiagonal),
+            (left(material.is_some(), limit, material_plies), reason),
             (left(counts_kings, B::SPEC.king_plies, self.king_plies()), Reason::KingMoves),
         ]
     }
+}
+
+/// The games without counts of material keep their own draws under every setting.
+#[inline(always)]
+pub(crate) fn is_lidraughts<B: Board>(rules: DrawRules) -> bool {
+    rules == DrawRules::Lidraughts && B::SPEC.material_draws
 }
 
 #[inline(always)]
@@ -179,13 +258,6 @@ fn against_lone_king(tops: &Tops) -> Option<(u64, u64)> {
     [(tops.own, tops.other), (tops.other, tops.own)]
         .into_iter()
         .find(|&(strong, weak)| is_lone_king(weak, tops.kings) && strong & tops.kings != 0)
-}
-
-/// Out of line, so that the search's loops do not prepare for so rare a case.
-#[cold]
-#[inline(never)]
-fn keeps_diagonal<B: Board>(before: Tops, after: Tops) -> bool {
-    holds_diagonal::<B>(&before) && holds_diagonal::<B>(&after)
 }
 
 /// The condition of article 7.2.7.
@@ -219,8 +291,8 @@ fn material_limit<B: Board>(tops: &Tops) -> Option<(u16, Reason)> {
 fn lidraughts_limit<B: Board>(tops: &Tops) -> Option<(u16, Reason)> {
     match against_lone_king(tops) {
         Some((strong, _)) if strong.count_ones() <= 2 => Some((SHORTEST_COUNT, Reason::TwoAgainstKing)),
-        Some((strong, _)) if strong & !tops.kings == 0 => Some((30, Reason::ThreeKings)),
-        Some(_) if holds_diagonal::<B>(tops) => Some((30, Reason::LongDiagonal)),
+        Some((strong, _)) if strong & !tops.kings == 0 => Some((LONE_KING_COUNT, Reason::ThreeKings)),
+        Some(_) if holds_diagonal::<B>(tops) => Some((LONE_KING_COUNT, Reason::LongDiagonal)),
         _ => unchanged_material_limit(tops).filter(|_| both_have_kings(tops)),
     }
 }

@@ -36,6 +36,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
                 };
                 if is_counted_out { tie_break(score) } else { score }
             }
+            _ if is_counted_out => self.scout_past_count(node, beta, 0),
             capturers => self.cpu.call_with(
                 self,
                 node,

@@ -110,7 +110,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
 
     /// Searches a position that a move count has drawn, as if there were no count, to break the tie.
     #[cold]
-    fn scout_past_count(&mut self, node: &Node<B>, beta: Score, depth: i32) -> Score {
+    pub fn scout_past_count(&mut self, node: &Node<B>, beta: Score, depth: i32) -> Score {
         if beta > TIE_BREAK_RANGE || beta <= -TIE_BREAK_RANGE {
             return beta.signum() * TIE_BREAK_RANGE;
         }

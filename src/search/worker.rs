@@ -150,8 +150,8 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
         let (wdl, in_time) = self.job.setup.tables.as_ref()?.probe_fresh(&node.board)?;
         self.table_hits += 1;
         // The search enters the tables by a capture, so the counts nearly always stand at zero.
-        let certain =
-            self.path.rules.draws == DrawRules::Repetition || in_time && node.counts.material_plies() == 0;
+        let draws = self.path.rules.draws;
+        let certain = draws == DrawRules::Repetition || in_time && node.counts.are_fresh(draws);
         Some(signed(wdl, if certain { TABLE_WIN - node.ply as Score } else { likely_win(self.job.setup) }))
     }
 

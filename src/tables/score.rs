@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Neg;
 
-use crate::rules::draws::{SHORTEST_COUNT, both_have_kings};
+use crate::rules::draws::{SHORTEST_COUNT, both_have_kings, is_lidraughts};
 use crate::rules::{Board, BoardMove, DrawRules, MoveCounts, Tops};
 
 /// Distances to the end of the game are kept for at most this many pieces.
@@ -200,9 +200,9 @@ pub(super) fn converts(mv: impl BoardMove) -> bool {
 pub(super) fn fits<B: Board>(tops: &Tops, counts: MoveCounts, plies: u16, rules: DrawRules) -> bool {
     // A side without a king moves a man every turn, and the other counts need two kings.
     let last_to_move = if plies % 2 == 1 { *tops } else { tops.passed() };
-    // lidraughts shortens the count of material to 30 plies while a lone king has the long diagonal.
-    let may_shorten = rules == DrawRules::Lidraughts && tops.occupied().count_ones() == 4;
-    !both_have_kings(tops)
-        || plies <= counts.plies_left::<B>(&last_to_move, rules)
-            && (!may_shorten || plies <= 30u16.saturating_sub(counts.material_plies()))
+    let left = || counts.plies_left::<B>(&last_to_move, rules);
+    // lidraughts draws even when a capture is due, and sooner if a lone king reaches the long diagonal.
+    let on_lidraughts =
+        || plies < left() && (tops.occupied().count_ones() != 4 || counts.outlast_diagonal(plies));
+    !both_have_kings(tops) || if is_lidraughts::<B>(rules) { on_lidraughts() } else { plies <= left() }
 }

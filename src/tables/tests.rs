@@ -145,6 +145,7 @@ fn wins_in_time(
     tables: &Tables,
     board: &RussianBoard,
     counts: MoveCounts,
+    draws: DrawRules,
     seen: &mut HashMap<(u64, MoveCounts), bool>,
 ) -> bool {
     let key = (board.key(), counts);
@@ -158,17 +159,22 @@ fn wins_in_time(
     }
     let wins = |mv| {
         let next = board.play(mv);
-        wins_in_time(tables, &next, counts.after(board, mv, &next), seen)
+        wins_in_time(tables, &next, counts.after(board, mv, &next), draws, seen)
     };
     let mut moves = moves.into_iter();
-    let won = counts.draw(board, DrawRules::Fmjd).is_none()
-        && if winner_moves { moves.any(wins) } else { moves.all(wins) };
+    let won =
+        counts.draw(board, draws).is_none() && if winner_moves { moves.any(wins) } else { moves.all(wins) };
     seen.insert(key, won);
     won
 }
 
 #[test]
-fn a_win_against_a_lone_king_is_certain_just_if_it_beats_the_count() {
+fn a_win_against_a_lone_king_is_certain_only_if_it_beats_the_count() {
+    [DrawRules::Fmjd, DrawRules::Lidraughts].into_iter().for_each(compare_with_the_count);
+}
+
+fn compare_with_the_count(draws: DrawRules) {
+    let rules = Rules { draws, last_piece_loses: false };
     let tables = Tables::built_in();
     let mut seen = HashMap::new();
     let (mut certain, mut drawn) = (0, 0);
@@ -177,15 +183,23 @@ fn a_win_against_a_lone_king_is_certain_just_if_it_beats_the_count() {
     let all = materials.into_iter().flat_map(boards::<RussianBoard>);
     let won = all.filter(|board| !movegen::has_capture(board) && tables.probe(board) == Some(Wdl::Win));
     for (board, material_plies) in won.step_by(3).zip((0..10).cycle()) {
-        let mut lane = Lane::new(&board, Rules::default());
+        let mut lane = Lane::new(&board, rules);
         lane.now.counts = MoveCounts::with_material_plies(material_plies);
-        let wins = wins_in_time(&tables, &board, lane.now.counts, &mut seen);
-        let verdict = Ending::new(distances, board, &lane, Rules::default()).unwrap().verdict();
-        assert_eq!(verdict == Some(Wdl::Win), wins, "{board:?} after {material_plies} plies");
-        certain += u32::from(wins);
+        let wins = wins_in_time(&tables, &board, lane.now.counts, draws, &mut seen);
+        let verdict = Ending::new(distances, board, &lane, rules).unwrap().verdict();
+        // A winner who gives up its king stops lidraughts' count, which the tables do not foresee.
+        let is_cautious = draws == DrawRules::Lidraughts && verdict.is_none();
+        assert!((verdict == Some(Wdl::Win)) == wins || is_cautious, "{board:?} after {material_plies} plies");
+        certain += u32::from(verdict == Some(Wdl::Win));
         drawn += u32::from(!wins);
     }
     assert!(certain > 100 && drawn > 0, "{certain} certain wins, {drawn} wins that the counts draw");
+}
+
+#[test]
+fn a_win_that_needs_the_thirtieth_ply_is_not_certain_on_lidraughts() {
+    let verdict = |draws| Tables::built_in().adjudicate(&game("B:WKc1,a1,g1:BKe1", draws, ""));
+    assert_eq!([verdict(DrawRules::Fmjd), verdict(DrawRules::Lidraughts)], [Some(Wdl::Loss), None]);
 }
 
 const THREE_KINGS: &str = "W:WKa5,Kd8,Ke1:BKb8";

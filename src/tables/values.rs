@@ -6,6 +6,7 @@ use std::fmt;
 use super::index::FlatBoard;
 use super::score::{Class, Metric, SLOW, Score, Wdl, fits};
 use super::set::Distances;
+use crate::rules::draws::is_lidraughts;
 use crate::rules::{Board, DrawRules, FlatMove, Lane, Rules, Standing, movegen};
 
 /// What a move, or a position, is worth to the side that is to move.
@@ -97,6 +98,20 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
         self.rules.draws != DrawRules::Repetition
     }
 
+    /// Whether a count may outlive the next conversion, or end a ply before the tables expect.
+    fn may_run_on(&self, board: &B) -> bool {
+        is_lidraughts::<B>(self.rules.draws) && board.tops().occupied().count_ones() <= 4
+    }
+
+    /// Whether the winner converts before a count ends the game. With three pieces nothing restarts
+    /// lidraughts' count, so there it must get to the game's last move.
+    fn in_time(&self, board: &B, standing: &Standing) -> bool {
+        let to_the_end = self.may_run_on(board) && board.tops().occupied().count_ones() <= 3;
+        let score = self.distances.score(if to_the_end { Metric::Mate } else { Metric::Conversion }, board);
+        let plies = score.map(|score| score.distance().saturating_sub(to_the_end.into()));
+        plies.is_some_and(|plies| fits::<B>(board.tops(), standing.counts, plies, self.rules.draws))
+    }
+
     /// The result under the game's rules, if it is certain. If no position has stood twice, a winner
     /// who shortens the distance with every move cannot be caught by a repetition.
     pub fn verdict(&self) -> Option<Wdl> {
@@ -104,12 +119,9 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
         if class == Class::Draw || is_drawn(now) {
             return Some(Wdl::Draw);
         }
-        let in_time = || {
-            let plies = self.distances.score(Metric::Conversion, &self.board).map(Score::distance);
-            plies.is_some_and(|plies| fits::<B>(self.board.tops(), now.counts, plies, self.rules.draws))
-        };
+        let is_fresh = now.counts.are_fresh(self.rules.draws) && !self.may_run_on(&self.board);
         let certain =
-            !self.counts_apply() || !class.is_slow() && (now.counts.material_plies() == 0 || in_time());
+            !self.counts_apply() || !class.is_slow() && (is_fresh || self.in_time(&self.board, now));
         (certain && !now.has_repeated).then_some(class.wdl())
     }
 
@@ -164,7 +176,8 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
         let value = if theory == Wdl::Draw || self.ends_drawn(&next, &standing, theory == Wdl::Win) {
             Value::DRAW
         } else {
-            let certain = !self.counts_apply() || !class.is_slow() && standing.counts.material_plies() == 0;
+            let certain =
+                !self.counts_apply() || !class.is_slow() && standing.counts.are_fresh(self.rules.draws);
             Value { leaning: theory, certain, plies: None }
         };
         Some(Rated { value, theory, conversion: None, mate: None })
@@ -180,8 +193,12 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
         if value != Value::DRAW {
             let (next, standing) = self.lane.foresee(&self.board, &self.lane.now, mv, self.rules);
             let left = conversion.distance();
-            let in_time =
-                left < SLOW && (left == 0 || fits::<B>(next.tops(), standing.counts, left, self.rules.draws));
+            let in_time = left < SLOW
+                && if self.may_run_on(&next) {
+                    self.in_time(&next, &standing)
+                } else {
+                    left == 0 || fits::<B>(next.tops(), standing.counts, left, self.rules.draws)
+                };
             value.certain = !self.counts_apply() || in_time;
             value.plies = mate.filter(|_| value.certain).map(|mate| mate.distance() + 1);
         }

@@ -179,6 +179,97 @@ fn lidraughts_applies_one_count_at_a_time() {
     assert_eq!(ending("W:WKc1,a3:BKb8", 10, |_, _, _| true), Some((10, Reason::TwoAgainstKing)));
 }
 
+fn on_lidraughts(start: Position) -> Game {
+    let mut rules = Rules::default();
+    rules.draws = DrawRules::Lidraughts;
+    Game::new(start, rules)
+}
+
+#[test]
+fn lidraughts_counts_on_through_a_crowning_or_a_capture_and_waits_for_no_capture() {
+    for (fen, moves) in [
+        ("W:WKa3,g7:BKb8", "a3-c1 b8-a7 c1-a3 a7-g1 a3-b4 g1-h2 b4-a5 h2-b8 g7-f8 b8-a7"),
+        ("W:WKa3,e3:BKb8", "e3-f4 b8:h2 a3-c1 h2-b8 c1-a3 b8-a7 a3-f8 a7-g1 f8-h6 g1-h2"),
+        ("W:WKa3:BKb8", "a3-c1 b8-a7 c1-a3 a7-g1 a3-f8 g1-h2 f8-h6 h2-b8 h6-c1 b8-f4"),
+        ("W:WKc1,Kh6,c7:BKh8", "c1-a3 h8-a1 a3-b4 a1-h8 c7-b8 h8-a1 b4-a5 a1-h8 a5-d8 h8-a1"),
+    ] {
+        let (mut site, mut federation) = (on_lidraughts(position(Russian, fen)), game(Russian, fen));
+        for mv in moves.split(' ') {
+            assert_eq!(site.outcome(), None, "{fen}");
+            site.play_text(mv).unwrap();
+            federation.play_text(mv).unwrap();
+        }
+        assert!(site.outcome().is_some() && federation.outcome().is_none(), "{fen}");
+    }
+}
+
+/// lidraughts' counts for up to five pieces, kept plainly from the FEN.
+#[derive(Default)]
+struct Site {
+    plies: usize,
+    on_the_diagonal: usize,
+}
+
+impl Site {
+    /// Takes in a move, and tells whether it draws.
+    fn draws(&mut self, before: &str, after: &str) -> bool {
+        let sides = |fen: &str| -> Vec<Vec<String>> {
+            fen.split(':').skip(1).map(|side| side[1..].split(',').map(String::from).collect()).collect()
+        };
+        let is_king = |piece: &String| piece.starts_with('K');
+        let have_kings = |sides: &[Vec<String>]| sides.iter().all(|side| side.iter().any(is_king));
+        let (old, mut new) = (sides(before), sides(after));
+        new.sort_by_key(Vec::len);
+        let (had, pieces, is_lone) = (old.concat().len(), new.concat(), new[0].len() == 1);
+        let on_it = |piece: &&String| on_long_diagonal(&format!("a1-{}", piece.trim_start_matches('K')));
+        if !have_kings(&new) {
+            self.plies = 0;
+            return false;
+        }
+        let holds = is_lone && pieces.len() == 4 && pieces.iter().filter(on_it).eq(&new[0]);
+        self.on_the_diagonal += usize::from(holds);
+        let (captured, crowned) =
+            (pieces.len() < had, after.matches('K').count() > before.matches('K').count());
+        let (limit, restarts) = match pieces.len() {
+            ..=3 => (10, had > 3),
+            _ if holds => (if self.on_the_diagonal >= 10 { 10 } else { 30 }, captured),
+            _ => (if is_lone && pieces.iter().all(is_king) { 30 } else { 60 }, captured || crowned),
+        };
+        self.plies = if restarts || !have_kings(&old) { 0 } else { self.plies + 1 };
+        self.plies >= limit
+    }
+}
+
+#[test]
+fn random_endings_are_drawn_just_when_lidraughts_draws_them() {
+    let (mut random, mut reasons) = (fastrand::Rng::with_seed(1), HashSet::new());
+    let fens = [
+        "W:WKc1,a5,h6:BKh8",
+        "W:WKc1,Ke1,a5:BKh8,h4",
+        "B:WKe1,Kg1,Ka3:Bd2",
+        "W:Wb6,h6:Bg3",
+        "W:WKc1,a5:BKh2",
+    ];
+    for round in 0..1500 {
+        let variant = [Russian, Variant::Brazilian][round % 2];
+        let (mut game, mut site) = (on_lidraughts(position(variant, fens[round % 5])), Site::default());
+        while game.outcome().is_none() {
+            let (before, moves) = (*game.position(), game.position().moves());
+            // Most games would otherwise end at once by a blunder.
+            let tries = [(); 3].map(|()| moves[random.usize(..moves.len())]);
+            let is_safe = |mv: &Move| !before.try_play(mv).unwrap().moves().iter().any(Move::is_capture);
+            game.try_play(&tries.into_iter().find(is_safe).unwrap_or(tries[0])).unwrap();
+            let draws = site.draws(&before.to_string(), &game.position().to_string());
+            let reason = game.outcome().map(|outcome| outcome.reason());
+            if !matches!(reason, Some(Reason::NoMove | Reason::Repetition)) {
+                assert_eq!(reason.is_some(), draws, "{} {:?}", game.start(), game.moves());
+                reasons.extend(reason);
+            }
+        }
+    }
+    assert_eq!(reasons.len(), 4, "{reasons:?}");
+}
+
 #[test]
 fn the_counts_hold_in_a_game_longer_than_they_can_count() {
     let mut game = game(Poddavki, "W:WKe1,a1:BKd8,h8");
