@@ -17,11 +17,13 @@ impl Folder {
         Folder(TempDir::new().unwrap())
     }
 
-    /// With the program that `cargo build` has left beside the tests, or that `SHASHKI` names.
+    /// With the program that `cargo build` has left above the tests, or that `SHASHKI` names.
     pub fn real(settings: &str) -> Folder {
-        let built = || std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("shashki");
-        let program = std::env::var_os("SHASHKI").map_or_else(built, PathBuf::from);
-        assert!(program.is_file(), "run cargo build first: there is no {}", program.display());
+        // How deep a test's binary lies below the programs depends on Cargo's layout.
+        let tests = std::env::current_exe().unwrap();
+        let built = || tests.ancestors().map(|folder| folder.join("shashki")).find(|path| path.is_file());
+        let program = std::env::var_os("SHASHKI").map(PathBuf::from).or_else(built);
+        let program = program.expect("run cargo build first, or name the program in SHASHKI");
         let folder = Folder::empty();
         std::os::unix::fs::symlink(program, folder.path().join("shashki")).unwrap();
         folder.write("shashki.ini", format!("Hash = 4\n{settings}"));
