@@ -17,8 +17,8 @@ jobs:
     strategy:
       matrix:
         include:
-          - { what: x86_64-unknown-linux-gnu, os: ubuntu-22.04 }
-          - { what: aarch64-unknown-linux-gnu, os: ubuntu-22.04-arm }
+          - { what: x86_64-unknown-linux-gnu, os: ubuntu-latest }
+          - { what: aarch64-unknown-linux-gnu, os: ubuntu-24.04-arm }
           - { what: x86_64-apple-darwin, os: macos-latest }
           - { what: aarch64-apple-darwin, os: macos-latest }
           - { what: x86_64-pc-windows-gnu, os: ubuntu-latest }
@@ -26,20 +26,20 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: rustup update --no-self-update stable
       - if: contains(matrix.what, 'windows')
         run: |
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends gcc-mingw-w64-i686-win32 gcc-mingw-w64-x86-64-win32
       - run: .ci/package ${{ matrix.what }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: archive-${{ matrix.what }}
           path: target/archives/
           if-no-files-found: error
       - if: matrix.what == 'web'
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: target/web/site
 
@@ -54,8 +54,8 @@ jobs:
     env:
       SHASHKI_ARCHIVE: ${{ github.workspace }}\unpacked
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: archive-x86_64-pc-windows-gnu
       - run: |
@@ -74,8 +74,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: archive-*
           merge-multiple: true
@@ -85,20 +85,21 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
 
+  # Trusted publishing: npm takes this job's identity in place of a token.
   npm:
     needs: publish
     runs-on: ubuntu-latest
+    permissions:
+      id-token: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: archive-web
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
           registry-url: https://registry.npmjs.org
       - run: npm publish --access public ./*.tgz
-        env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
 
   board:
     needs: publish
@@ -108,4 +109,4 @@ jobs:
       id-token: write
     environment: github-pages
     steps:
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5
