@@ -7,6 +7,7 @@
  *
  * @typedef {{module: WebAssembly.Module} | {file: ArrayBuffer} | {line: string, flags?: Flags}
  *   | {request: string, bytes: ArrayBuffer}} Call
+ * @typedef {import("./platform.js").Platform} Platform
  * @typedef {{line: string} | {value: any} | {error: string, fatal: boolean}} Reply
  */
 
@@ -18,17 +19,16 @@ const downloads = new Map();
 
 /**
  * Fetches a file once for all workers, or again if that failed.
- * @template T @param {URL} url @param {(bytes: ArrayBuffer) => T | Promise<T>} use @returns {Promise<T>}
+ * @template T @param {Platform} platform @param {string} name @param {(bytes: ArrayBuffer) => T | Promise<T>} use
+ * @returns {Promise<T>}
  */
-function download(url, use) {
-  const fetched = async () => {
-    const response = await fetch(url).catch(() => null);
-    if (!response?.ok) throw new Error(`cannot download ${url.pathname.split("/").at(-1)}; check the connection`);
-    return use(await response.arrayBuffer());
+function download(platform, name, use) {
+  const fail = (/** @type {unknown} */ cause) => {
+    throw new Error(`cannot download ${name.split("/").at(-1)}; check the connection`, { cause });
   };
-  const result = downloads.get(url.href) ?? fetched();
-  downloads.set(url.href, result);
-  result.catch(() => downloads.delete(url.href));
+  const result = downloads.get(name) ?? platform.read(name).then(use, fail);
+  downloads.set(name, result);
+  result.catch(() => downloads.delete(name));
   return result;
 }
 
@@ -37,19 +37,25 @@ export class Instance {
   hears = false;
   /** Why the worker has ended, once it has. @type {Error | null} */
   ended = null;
-  #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  #worker;
   /** @type {Set<string>} */
   #supplied = new Set();
   /** @type {(error: Error) => void} */
   #reject = () => {};
 
-  /** @param {"engine" | "board"} name */
-  static async start(name) {
-    const instance = new Instance();
+  /** @param {Platform} platform */
+  constructor(platform) {
+    this.platform = platform;
+    this.#worker = platform.startWorker();
+  }
+
+  /** @param {Platform} platform @param {"engine" | "board"} name */
+  static async start(platform, name) {
+    const instance = new Instance(platform);
     instance.#worker.onerror = (event) =>
       instance.close(new Error(event.message || "the engine's worker did not start"));
     try {
-      const module = await download(new URL(`./${name}.wasm`, import.meta.url), (bytes) => WebAssembly.compile(bytes));
+      const module = await download(platform, `${name}.wasm`, (bytes) => WebAssembly.compile(bytes));
       instance.hears = await instance.call({ module });
       return instance;
     } catch (error) {
@@ -81,9 +87,7 @@ export class Instance {
   /** @param {string} variant */
   async load(variant) {
     const names = (FILES[variant] ?? [`${variant}.net`]).filter((name) => !this.#supplied.has(name));
-    const files = await Promise.all(
-      names.map((name) => download(new URL(`./nets/${name}`, import.meta.url), (bytes) => bytes)),
-    );
+    const files = await Promise.all(names.map((name) => download(this.platform, `nets/${name}`, (bytes) => bytes)));
     for (const [at, file] of files.entries()) {
       await this.call({ file });
       this.#supplied.add(names[at]);

@@ -11,7 +11,7 @@ import { Instance } from "./instance.js";
 
 const SEARCHES = /^(go|bench)\b/;
 const UNBOUNDED = /^go\b(\s*$|.*\b(infinite|ponder|analyze)\b)/;
-const NEEDS_FILES = /^(go|bench|ucinewgame|new-game|init)\b|UseTables value true|bb-size/i;
+const NEEDS_FILES = /^(go|bench|ucinewgame|new-game|init)\b|UseTables value true|use-tables value=true/i;
 /** These end a search that would never end by itself. */
 const WAITS = /^(position|go|setoption|ucinewgame|bench|pos|set-param|new-game)\b/;
 /** What a new worker must be told. The match names the thing that the command sets. */
@@ -51,6 +51,11 @@ export class Session {
   constructor(instance, listeners) {
     this.#instance = instance;
     this.#listeners = listeners;
+  }
+
+  /** @param {import("./platform.js").Platform} platform @param {import("./types.js").Listeners} listeners */
+  static async start(platform, listeners) {
+    return new Session(await Instance.start(platform, "engine"), listeners);
   }
 
   /** @param {string} text */
@@ -148,7 +153,7 @@ export class Session {
   }
 
   async #replaceWorker() {
-    this.#instance = await Instance.start("engine");
+    this.#instance = await Instance.start(this.#instance.platform, "engine");
     if (this.#closed) this.#instance.close();
     for (const line of this.#settings.values()) await this.#instance.call({ line });
   }

@@ -17,12 +17,3 @@ export interface Engine {
 
 /** Starts an engine. A game's network is fetched with its first search or `ucinewgame`. */
 export function startEngine(listeners: Listeners): Promise<Engine>;
-
-export interface RequestOptions {
-  /** The game whose network the request needs, if it searches. */
-  variant?: Variant;
-  signal?: AbortSignal;
-}
-
-/** Answers a request of the project's own board, in a worker. These may change with any version. */
-export function answerBoard(name: string, body: Blob | string, options?: RequestOptions): Promise<string>;
