@@ -1,11 +1,15 @@
 //! Ways in for the targets in `.ci/fuzz`, to the readers that are not public.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::arena::{Standings, State};
 use crate::notation::list::Positions;
 use crate::notation::pdn::Record;
-use crate::rules::{Variant, with_variant};
+use crate::rules::{Color, Game, Position, Variant, with_variant};
+use crate::study::certificate::{Certificate, Means};
+use crate::study::{Campaign, Store};
+use crate::tables::Tables;
 
 /// The good entries of a list of positions.
 pub fn read_list(bytes: &[u8], variant: Variant, live: bool) -> Vec<Record> {
@@ -26,4 +30,24 @@ pub fn read_match_state(path: &Path) {
         standings.add(&game);
     }
     standings.pairings.values().for_each(|pairing| _ = pairing.elo());
+}
+
+/// Checks a certificate on the built-in tables, for a bounded number of steps.
+pub fn check_certificate(bytes: &[u8]) {
+    let Ok(certificate) = Certificate::from_bytes(bytes) else { return };
+    let (tables, steps) = (Tables::built_in(), AtomicU32::new(0));
+    let stop = || steps.fetch_add(1, Relaxed) > 2000;
+    _ = certificate.verify(&Means { tables: Some(&tables), bytes: 16 << 20, stop: &stop, progress: &|_| () });
+}
+
+/// Proves a small draw with the store at `path`, which must not change the answer.
+pub fn prove_with_store(path: &Path) -> anyhow::Result<()> {
+    let game = Game::from(Position::from_fen(Variant::Russian, "W:Wc3,e3,g3:Bb6,d6,f6")?);
+    let store = Store::open(path, game.variant(), game.rules(), 1 << 20)?;
+    Campaign::run(&game, Some(&Tables::built_in().into()), Some(&store), 16 << 20, |campaign| {
+        let mut front = campaign.front(&game, Color::White)?;
+        campaign.work(&mut front, u64::MAX, 1, &|| false);
+        assert_eq!(front.attempt.answer(), Some(true));
+        campaign.save(&front)
+    })
 }

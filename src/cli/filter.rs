@@ -66,7 +66,7 @@ pub(super) fn note_players(filter: &Filter) {
     }
 }
 
-fn colour(text: &str) -> Result<Color, &'static str> {
+pub(super) fn colour(text: &str) -> Result<Color, &'static str> {
     match text.to_lowercase().as_str() {
         "white" | "w" => Ok(Color::White),
         "black" | "b" => Ok(Color::Black),

@@ -1,13 +1,24 @@
 //! Tools for study: the solver, the opening explorer, and what they share with the game review.
 //!
-//! Nothing here starts a thread or reads a clock, so it all runs as WebAssembly too.
+//! Nothing here reads a clock or needs a thread, so it runs as WebAssembly too.
 
+#[cfg(feature = "cli")]
+mod campaign;
+#[cfg(feature = "cli")]
+pub(crate) mod certificate;
 mod explore;
 mod filter;
 pub(crate) mod judge;
 pub(crate) mod lines;
+mod prover;
 mod solve;
 
+#[cfg(feature = "cli")]
+pub(crate) use campaign::{Campaign, Front};
 pub(crate) use explore::{Explorer, Sighting, Tally};
 pub(crate) use filter::{Filter, MAX_NAMESAKES, WantedResult, known_tag, player};
+#[cfg(feature = "cli")]
+pub(crate) use prover::Store;
+#[cfg(feature = "cli")]
+pub(crate) use solve::solve_and_certify;
 pub(crate) use solve::{Finding, Limit, Solution, SolveLimits, solve};

@@ -2,6 +2,8 @@
 #![cfg(feature = "cli")]
 
 mod analysis;
+mod campaigns;
+mod certificates;
 mod checker;
 mod collections;
 mod keeping;

@@ -7,9 +7,11 @@ use crate::checker::Checker;
 use crate::tools::{attempt, items, json, json_lines, output, random_ending, random_game, text};
 
 /// Won by a shot.
-const SHOT: &str = "W:Wa3,c3,f4,h4:Bc5,d6,g7,f8";
+pub const SHOT: &str = "W:Wa3,c3,f4,h4:Bc5,d6,g7,f8";
 /// Won slowly, against many defences.
-const CHASE: &str = "W:WKa1,Kc1,e3,g3:Bb8,d8,h6";
+pub const CHASE: &str = "W:WKa1,Kc1,e3,g3:Bb8,d8,h6";
+/// Drawn, by a short proof.
+pub const LEVEL: &str = "W:Wc3,e3,g3:Bb6,d6,f6";
 
 fn is_decided(solution: &&Value) -> bool {
     solution["verdict"] == "win" || solution["verdict"] == "loss"
@@ -105,6 +107,8 @@ fn without_tables_it_never_contradicts_them() {
         let [wins, _, losses] = compare_with_tables(&Tables::built_in(), pieces, 60, 5000);
         assert!(wins + losses > 10);
     }
+    let [_, draws, _] = compare_with_tables(&Tables::built_in(), 2, 16, 400_000);
+    assert!(draws > 2);
 }
 
 fn named_tables() -> (String, Tables) {
@@ -136,14 +140,31 @@ fn nine_in_ten_compositions_are_proved() {
 
 #[test]
 fn endless_play_is_proved_a_draw() {
-    for (variant, fen) in
-        [("russian", "W:WKa1:BKh6"), ("laska", "W:WKa1:BKg7"), ("spantsiretti", "B:WKc1:BKh8")]
-    {
+    for (variant, fen) in [
+        ("russian", "W:WKa1:BKh6"),
+        ("laska", "W:WKa1,Kc1:BKe7,Kg7"),
+        ("bashni", "W:WKc1(w):BKh4(b)"),
+        ("spantsiretti", "B:WKc1:BKh8"),
+    ] {
         let solution =
             json(&format!("solve {fen} --json --no-tables --nodes 3000000 --first --variant {variant}"), "");
-        assert_ne!(solution["verdict"], "unknown", "{variant}");
-        assert!(variant == "laska" || solution["verdict"] == "draw");
+        assert_eq!(solution["verdict"], "draw", "{variant}");
     }
+}
+
+#[test]
+fn a_draw_comes_with_a_move_and_the_same_count_every_time() {
+    let solve = || json(&format!("solve {LEVEL} --json --first --nodes 1000000"), "");
+    let (first, again) = (solve(), solve());
+    assert_eq!((&first["verdict"], &first["nodes"]), (&json!("draw"), &again["nodes"]));
+    assert!(items(&first["moves"]).iter().any(|it| it["result"] == "draw"), "{first}");
+}
+
+#[test]
+fn the_tries_are_refuted_so_the_key_is_the_only_one() {
+    let solution = json(&format!("solve {SHOT} --json --nodes 20000000"), "");
+    assert_eq!(solution["keys"], json!(["c3-d4"]));
+    assert!(items(&solution["moves"]).iter().all(|it| it["result"] != "unknown"), "{}", solution["moves"]);
 }
 
 #[test]
@@ -158,7 +179,9 @@ fn vigman_adds_its_boards() {
 
 #[test]
 fn what_is_not_proved_is_unknown_and_the_limit_is_named() {
-    for (limit, name) in [("--nodes 3000", "nodes"), ("--memory 1", "memory"), ("--time 0.05", "stopped")] {
+    for (limit, name) in
+        [("--nodes 3000", "nodes"), ("--memory 1 --no-tables", "memory"), ("--time 0.05", "stopped")]
+    {
         let solution = json(&format!("solve startpos --json {limit}"), "");
         assert_eq!(
             [&solution["verdict"], &solution["limit"], &solution["keys"]],

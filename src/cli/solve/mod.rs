@@ -1,14 +1,18 @@
 //! `shashki solve`.
 
+mod campaign;
+mod check;
+mod gauge;
 mod text;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
 use serde_json::Value;
 
@@ -19,14 +23,18 @@ use super::position::PositionArgs;
 use crate::notation::diagram;
 use crate::notation::pdn::ChosenRules;
 use crate::rules::Game;
-use crate::study::{Finding, Solution, SolveLimits, solve};
+use crate::study::certificate::Certificate;
+use crate::study::{Finding, Solution, SolveLimits, solve, solve_and_certify};
+use crate::support::files::Output;
 use crate::support::interrupt;
 use crate::tables::Tables;
+use campaign::CampaignArgs;
+use gauge::Gauge;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-/// With more, a graph could outgrow its 32-bit indices.
-const MAX_MEGABYTES: u64 = 16 << 10;
+const MAX_MEGABYTES: u64 = 4 << 20;
 const MAX_TREE: u64 = 5_000_000;
+const NO_CERTIFICATE: &str = "no certificate is written, since the proof that it needs was not found";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -49,9 +57,9 @@ pub(super) struct Args {
     /// The most moves of a proof to print [default: 250000 in JSON, 2000 in PDN]
     #[arg(long, value_name = "MOVES", value_parser = RangedU64ValueParser::<usize>::new().range(0..=MAX_TREE))]
     max_tree: Option<usize>,
-    /// Positions of a batch to solve at a time
-    #[arg(long, default_value_t = 1, value_parser = thread_count())]
-    threads: usize,
+    /// Threads on one position, or positions of a batch at a time [default: one a core; 1 in a batch or with --nodes]
+    #[arg(long, value_parser = thread_count())]
+    threads: Option<usize>,
     /// Print text, JSON, or PDN with variations
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     format: Format,
@@ -61,10 +69,20 @@ pub(super) struct Args {
     /// A side that is down to one piece has lost
     #[arg(long)]
     last_piece_loses: bool,
+    /// Also write the proof to this file, for --check
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    certificate: Option<PathBuf>,
+    /// Check a certificate by the rules and the tables alone
+    #[arg(long, value_name = "FILE", conflicts_with_all = [
+        "fen", "moves", "pdn", "variant", "last_piece_loses", "batch", "time", "nodes", "certificate", "holder", "store",
+    ])]
+    check: Option<PathBuf>,
     #[command(flatten)]
     tables: TablesArgs,
     #[command(flatten)]
     style: StyleArg,
+    #[command(flatten)]
+    campaign: CampaignArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -79,6 +97,12 @@ impl Args {
         if self.json { Format::Json } else { self.format }
     }
 
+    /// Those that work on one position. A limit on nodes promises the same answer every time.
+    fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.unwrap_or_else(|| if self.nodes.is_some() { 1 } else { cores() })
+    }
+
     /// Only what will be printed is written out.
     fn limits(&self) -> SolveLimits {
         let usual = SolveLimits::default();
@@ -89,41 +113,68 @@ impl Args {
             tree: room(Format::Json, usual.tree),
             variations: room(Format::Pdn, usual.variations),
             alternatives: !self.first,
+            threads: if self.batch.batch.is_some() { 1 } else { self.threads() },
         }
     }
 
-    fn solve(&self, game: &Game, tables: Option<&Arc<Tables>>) -> Result<(Solution, Duration)> {
+    fn bytes(&self) -> usize {
+        self.limits().bytes()
+    }
+
+    fn time(&self) -> Option<Duration> {
+        self.time.or((self.nodes.is_none() && self.campaign.store.is_none()).then_some(DEFAULT_TIME))
+    }
+
+    /// Says whether Ctrl-C was pressed, or `time` has passed since now.
+    fn stop(&self, time: Option<Duration>) -> impl Fn() -> bool {
         let (started, interrupted) = (Instant::now(), interrupt::catch());
-        let time = self.time.or(self.nodes.is_none().then_some(DEFAULT_TIME));
-        let stop = || interrupted.load(Relaxed) || time.is_some_and(|time| started.elapsed() >= time);
-        Ok((solve(game, tables, &self.limits(), &stop)?, started.elapsed()))
+        move || interrupted.load(Relaxed) || time.is_some_and(|time| started.elapsed() >= time)
+    }
+
+    fn rules(&self) -> ChosenRules {
+        ChosenRules { draws: None, last_piece_loses: self.last_piece_loses }
+    }
+
+    /// It takes `threads` entries at a time.
+    fn batch(&self, threads: usize) -> Batch<'_> {
+        let (position, rules, json) = (&self.position, self.rules(), self.format() == Format::Json);
+        Batch { args: &self.batch, position, rules, threads: Some(threads), json, set_up_is_task: true }
     }
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let rules = ChosenRules { draws: None, last_piece_loses: args.last_piece_loses };
-    let game = args.position.game(rules)?;
-    let tables = args.tables.open();
-    let status = if let Some(path) = &args.batch.batch {
-        let (position, threads, json) = (&args.position, Some(args.threads), args.format() == Format::Json);
-        let batch = Batch { args: &args.batch, position, rules, threads, json, set_up_is_task: true };
-        batch.run(path, |task| answer(args, task, tables.as_ref()))?
+    if let Some(path) = &args.check {
+        return check::run(args, path);
+    }
+    let game = args.position.game(args.rules())?;
+    let store = args.campaign.store.as_deref();
+    let output =
+        args.certificate.as_ref().map(|path| Output::claim(path, Certificate::KIND, store.as_slice()));
+    let (output, tables) = (output.transpose()?, args.tables.open());
+    let status = if args.campaign.is_wanted() {
+        campaign::run(args, &game, tables.as_ref(), output.as_ref())
+    } else if let Some(path) = &args.batch.batch {
+        args.batch(args.threads.unwrap_or(1)).run(path, |task| answer(args, task, tables.as_ref()))
     } else {
-        solve_one(args, &game, tables.as_ref())?;
-        ExitCode::SUCCESS
+        solve_one(args, &game, tables.as_ref(), output.as_ref()).map(|()| ExitCode::SUCCESS)
     };
     endings::report_damage(tables.as_deref());
-    Ok(status)
+    status
 }
 
-fn solve_one(args: &Args, game: &Game, tables: Option<&Arc<Tables>>) -> Result<()> {
+fn solve_one(args: &Args, game: &Game, tables: Option<&Arc<Tables>>, output: Option<&Output>) -> Result<()> {
     let (mut out, position) = (io::stdout().lock(), game.position());
     // Caught before the board shows, so that whoever sees it can rely on Ctrl-C.
     interrupt::catch();
     if args.format() == Format::Text {
         writeln!(out, "{}\nFen: {position}\n", diagram(position))?;
     }
-    let (solution, time) = args.solve(game, tables)?;
+    let (started, limits, stop) = (Instant::now(), args.limits(), args.stop(args.time()));
+    let (solution, certificate) = match output {
+        Some(_) => solve_and_certify(game, tables, &limits, &stop, &args.stop(None))?,
+        None => (solve(game, tables, &limits, &stop)?, None),
+    };
+    let time = started.elapsed();
     match args.format() {
         Format::Text => write!(out, "{}", text::in_full(&solution, time))?,
         Format::Json => writeln!(out, "{}", json(&solution, time))?,
@@ -134,7 +185,8 @@ fn solve_one(args: &Args, game: &Game, tables: Option<&Arc<Tables>>) -> Result<(
     {
         note(format_args!("Larger tables make proofs much shorter: {advice}."));
     }
-    Ok(())
+    let Some(output) = output else { return Ok(()) };
+    output.write(&certificate.context(NO_CERTIFICATE)?.context("no certificate is written")?.to_bytes())
 }
 
 fn json(solution: &Solution, time: Duration) -> Value {
@@ -144,7 +196,9 @@ fn json(solution: &Solution, time: Duration) -> Value {
 }
 
 fn answer(args: &Args, task: &Task, tables: Option<&Arc<Tables>>) -> Result<Answer> {
-    let (solution, time) = args.solve(&task.game, tables)?;
+    let started = Instant::now();
+    let solution = solve(&task.game, tables, &args.limits(), &args.stop(args.time()))?;
+    let time = started.elapsed();
     let solved = task.is_solved_by(&solution.moves_found(&[solution.verdict]), solution.result());
     let solved = solved.map(|fits| fits && solution.verdict != Finding::Unknown);
     let text = match args.format() {

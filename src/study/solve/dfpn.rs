@@ -48,20 +48,17 @@ struct Survey {
 }
 
 /// Works on whether `attacker` wins from `id`, until that is answered or the meter's turn is over.
-/// Says whether it ran into a cycle.
-pub(super) fn search(graph: &mut Graph, id: Id, attacker: Color, meter: &mut Meter) -> bool {
-    let mut search = Search { graph, attacker, meter, met_cycle: false };
+pub(super) fn search(graph: &mut Graph, id: Id, attacker: Color, meter: &mut Meter) {
+    let mut search = Search { graph, attacker, meter };
     while search.graph.node(id).numbers(attacker).is_open() && !search.meter.turn_is_over() {
         search.descend(id, Effort::UNLIMITED, 0);
     }
-    search.met_cycle
 }
 
 struct Search<'s, 'g, 'm> {
     graph: &'s mut Graph<'g>,
     attacker: Color,
     meter: &'s mut Meter<'m>,
-    met_cycle: bool,
 }
 
 impl Search<'_, '_, '_> {
@@ -70,7 +67,7 @@ impl Search<'_, '_, '_> {
             return;
         }
         let looked_at = self.graph.expand(id);
-        self.meter.spend(looked_at + 1, self.graph.bytes());
+        self.meter.spend_on_graph(looked_at + 1, self.graph.bytes());
         self.graph.node_mut(id).on_path = true;
         while let Some((child, threshold)) = self.update(id, threshold, ply) {
             self.descend(child, threshold, ply + 1);
@@ -91,7 +88,6 @@ impl Search<'_, '_, '_> {
         // just looks harder each time, until the attacker tries something else.
         let blocked = self.graph.node(best).on_path || ply >= MAX_PLIES;
         if blocked {
-            self.met_cycle = true;
             proof = proof.max(2.0 * old.proof);
         }
         self.graph.set_guess(id, self.attacker, proof, disproof);

@@ -5,6 +5,7 @@
 use super::graph::{Numbers, SIDES};
 use crate::eval::{Evaluator, Kernel, Network, UNITS_PER_LOGIT};
 use crate::rules::{Board, Color, Tops, movegen};
+use crate::study::prover::mobility;
 use crate::tables::{Tables, Wdl};
 
 /// The most captures that one guess plays out. Towers can go on capturing for ever.
@@ -93,13 +94,4 @@ fn guess<B: Board>(score: i32, tops: &Tops, attacker: Color) -> Numbers {
     let defences = 1.0 + mobility::<B>(tops, !attacker) as f32;
     let distance = BEST_LEAD - lead + tops.of(attacker).count_ones() as f32 + if attacks { 0.0 } else { 2.0 };
     Numbers::open(defences * (0.2 * distance).exp(), disproof)
-}
-
-/// About how many steps a side has.
-fn mobility<B: Board>(tops: &Tops, side: Color) -> u32 {
-    let (geometry, pieces) = (&B::SPEC.geometry, tops.of(side));
-    let empty = geometry.squares & !tops.occupied();
-    let [left, right] =
-        geometry.forward(side).map(|way| (way.step(pieces & !tops.kings) & empty).count_ones());
-    left + right + (pieces & tops.kings).count_ones() * if B::SPEC.flying_kings { 7 } else { 3 }
 }

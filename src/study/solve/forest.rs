@@ -5,7 +5,8 @@
 use super::graph::{Bounds, Graph, Id, Node};
 use super::positions::graph_of;
 use crate::eval::Network;
-use crate::rules::{Color, DrawRules, Game, Move, Route, Rules, with_board};
+use crate::rules::{Color, Game, Move, Route, with_board};
+use crate::study::prover::Prover;
 use crate::tables::Tables;
 
 /// A position of the game, with its node on each board.
@@ -62,6 +63,7 @@ impl Turn {
 pub(super) struct Forest<'a> {
     /// By board; absent for one that was over before the root.
     graphs: [Option<Graph<'a>>; 2],
+    pub prover: &'a Prover<'a>,
     pub root: Place,
     /// White's lead in boards that were over before the root.
     earlier_lead: i32,
@@ -69,14 +71,19 @@ pub(super) struct Forest<'a> {
 
 impl<'a> Forest<'a> {
     /// The game's last position, without its history and its move counts.
-    pub fn new(game: &Game, tables: Option<&'a Tables>, network: &'a Network) -> Forest<'a> {
-        let rules = Rules { draws: DrawRules::Repetition, ..game.rules() };
+    pub fn new(
+        game: &Game,
+        tables: Option<&'a Tables>,
+        network: &'a Network,
+        prover: &'a Prover<'a>,
+    ) -> Forest<'a> {
+        let rules = prover.rules();
         let root = Place { game: Game::new(*game.position(), rules), ids: [Graph::ROOT; 2] };
         let mut graphs = [None, None];
         for (board, any) in root.game.position().boards() {
-            graphs[board] = Some(with_board!(any, start => graph_of(start, rules, tables, network)));
+            graphs[board] = Some(with_board!(any, start => graph_of(start, rules, tables, network, prover)));
         }
-        Forest { graphs, root, earlier_lead: boards_ahead(game) }
+        Forest { graphs, prover, root, earlier_lead: boards_ahead(game) }
     }
 
     pub fn graph(&self, board: usize) -> &Graph<'a> {
@@ -87,14 +94,22 @@ impl<'a> Forest<'a> {
         self.graphs[board].as_mut().expect("a board that is there was there at the root")
     }
 
+    pub fn bytes(&self) -> usize {
+        self.graphs.iter().flatten().map(Graph::bytes).sum()
+    }
+
     fn nodes(&self, place: &Place) -> impl Iterator<Item = &Node> {
         place.nodes().map(|(board, id)| self.graph(board).node(id))
     }
 
+    /// White's lead in the boards that are over.
+    pub fn lead(&self, place: &Place) -> i32 {
+        self.earlier_lead + boards_ahead(&place.game)
+    }
+
     /// What is proved of the whole game's result for `side`; only the signs matter.
     pub fn bounds(&self, place: &Place, side: Color) -> Bounds {
-        let lead =
-            (self.earlier_lead + boards_ahead(&place.game)) * if side == Color::White { 1 } else { -1 };
+        let lead = self.lead(place) * if side == Color::White { 1 } else { -1 };
         self.nodes(place).map(|node| Bounds::of(node, side)).fold(
             Bounds { least: lead, most: lead },
             |sum, board| Bounds { least: sum.least + board.least, most: sum.most + board.most },
@@ -133,7 +148,7 @@ impl<'a> Forest<'a> {
         let mut turns = vec![Turn { mv: Move::of([]), ids: place.ids }];
         for (board, id) in place.nodes() {
             let graph = self.graph_mut(board);
-            graph.expand(id);
+            graph.unfold(id);
             let (chosen, routes, children) = (choose(graph, id), graph.boards.routes(id), graph.children(id));
             let extended = |turn: Turn| {
                 let (routes, chosen) = (&routes, &chosen);
@@ -158,5 +173,5 @@ fn best_child(graph: &mut Graph, id: Id) -> Option<usize> {
         return children.iter().position(|&child| child == node.choice);
     }
     let safety = |&nth: &usize| Bounds::of(graph.node(children[nth]), node.side).least;
-    (0..children.len()).max_by_key(safety)
+    (0..children.len()).max_by_key(safety).filter(|nth| safety(nth) >= Bounds::of(node, node.side).least)
 }

@@ -1,12 +1,13 @@
 //! The positions that the solver has met on one board, and what is known of each.
 //!
 //! Every position carries two questions, one for each side: does that side, the attacker, win?
-//! An answer is recorded only when it follows from the rules, the tables or the answers below it.
-//! It never depends on the way to the position, so there is no graph-history interaction (GHI).
+//! An answer is recorded only when it follows from the rules, the tables or the answers below it,
+//! or comes from the prover. It never depends on the way to the position, so there is no graph-history interaction (GHI).
 
 use std::ops::Range;
 
 use crate::rules::{Color, Route};
+use crate::study::prover::Key;
 
 pub(super) type Id = u32;
 
@@ -106,6 +107,12 @@ pub(super) trait Boards {
     fn routes(&self, id: Id) -> Vec<Route>;
     /// The place among the moves of the tables' best one, if they hold the position.
     fn table_move(&mut self, id: Id) -> Option<usize>;
+    /// The claim that `holder` does not lose here.
+    fn key(&self, id: Id, holder: Color) -> Key;
+    /// The node of a claim's position, if it has one.
+    fn id(&self, key: Key) -> Option<Id>;
+    /// The place among the moves of one that the prover shows not to lose.
+    fn holding_move(&self, id: Id) -> Option<usize>;
     /// The memory that one position takes here.
     fn bytes_each(&self) -> usize;
 }
@@ -157,6 +164,22 @@ impl<'a> Graph<'a> {
 
     pub fn set_disproved(&mut self, id: Id, attacker: Color) {
         self.node_mut(id).numbers[attacker as usize] = Numbers::DISPROVED;
+    }
+
+    /// Gives a node its children, and them the prover's answers that follow from its own.
+    pub fn unfold(&mut self, id: Id) {
+        self.expand(id);
+        let (side, children) = (self.node(id).side, self.children(id).to_vec());
+        let cannot_win = |graph: &Graph, id, attacker| graph.node(id).numbers(attacker).is_disproved();
+        if cannot_win(self, id, side) {
+            children.iter().for_each(|&child| self.set_disproved(child, side));
+        }
+        if cannot_win(self, id, !side)
+            && !children.iter().any(|&child| cannot_win(self, child, !side))
+            && let Some(place) = self.boards.holding_move(id)
+        {
+            self.set_disproved(children[place], !side);
+        }
     }
 
     /// Records the answer to an open question, if the children's answers give one.

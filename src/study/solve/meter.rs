@@ -15,31 +15,41 @@ pub(super) struct Meter<'a> {
     /// Positions looked at, each time that they are.
     pub nodes: u64,
     pub limit: Option<Limit>,
-    /// What one board's graph may take.
-    max_bytes: usize,
+    pub max_bytes: usize,
+    /// What the graph may take in this turn.
+    graph_room: usize,
     max_nodes: u64,
     turn_ends: u64,
     next_poll: u64,
-    stop: &'a dyn Fn() -> bool,
+    pub stop: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(max_nodes: u64, max_bytes: usize, stop: &'a dyn Fn() -> bool) -> Meter<'a> {
-        Meter { nodes: 0, limit: None, max_bytes, max_nodes, turn_ends: 0, next_poll: 0, stop }
+        Meter { nodes: 0, limit: None, max_bytes, graph_room: 0, max_nodes, turn_ends: 0, next_poll: 0, stop }
     }
 
-    /// Gives the next question this many nodes.
-    pub fn start_turn(&mut self, nodes: u64) {
-        self.turn_ends = self.nodes.saturating_add(nodes);
+    pub fn nodes_left(&self) -> u64 {
+        self.max_nodes.saturating_sub(self.nodes)
+    }
+
+    /// Gives df-pn this many nodes, and its graph this many bytes.
+    pub fn start_turn(&mut self, nodes: u64, graph_room: usize) {
+        (self.turn_ends, self.graph_room) = (self.nodes.saturating_add(nodes), graph_room);
     }
 
     /// Counts work on a graph that now takes `bytes`.
-    pub fn spend(&mut self, nodes: u64, bytes: usize) {
+    pub fn spend_on_graph(&mut self, nodes: u64, bytes: usize) {
+        self.spend(nodes);
+        if bytes >= self.graph_room {
+            self.turn_ends = 0;
+        }
+    }
+
+    pub fn spend(&mut self, nodes: u64) {
         self.nodes += nodes;
         if self.nodes >= self.max_nodes {
             self.limit = Some(Limit::Nodes);
-        } else if bytes >= self.max_bytes {
-            self.limit = Some(Limit::Memory);
         } else if self.nodes >= self.next_poll {
             self.next_poll = self.nodes + POLL_INTERVAL;
             self.limit = self.limit.or_else(|| (self.stop)().then_some(Limit::Stopped));

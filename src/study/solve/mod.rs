@@ -1,9 +1,12 @@
 //! The solver: it proves a result, or says that it could not.
 //!
-//! Each board is a [`graph`] of [`positions`], grown by [`dfpn`] where the [`estimate`] points and
-//! closed over its cycles by [`retrograde`] analysis. The [`schedule`] shares the work out among
-//! the verdict, the keys and the duals. The rest writes out what was proved.
+//! Each board is a [`graph`] of [`positions`]. Wins are proved by [`dfpn`], which grows it where the
+//! [`estimate`] points, and refuted by the [prover](super::prover). The two take [`turns`] on each
+//! question, and the [`schedule`] shares the work out among the verdict, the keys and the duals. The
+//! rest writes out what was proved.
 
+#[cfg(feature = "cli")]
+mod certify;
 mod dfpn;
 mod estimate;
 mod forest;
@@ -12,9 +15,9 @@ mod main_line;
 mod meter;
 mod positions;
 mod proof;
-mod retrograde;
 mod schedule;
 mod solution;
+mod turns;
 mod variations;
 
 use std::sync::Arc;
@@ -22,17 +25,23 @@ use std::sync::Arc;
 pub(crate) use meter::Limit;
 pub(crate) use solution::{Finding, Solution};
 
+#[cfg(feature = "cli")]
+use super::certificate::Certificate;
 use super::judge::{Choice, Judge};
+use super::prover::Prover;
 use crate::eval::Network;
 use crate::rules::{Color, Game};
 use crate::tables::Tables;
 use forest::Forest;
 use meter::Meter;
+use turns::Turns;
 
 /// The engine's opinion takes an eighth of the nodes, and no more than this.
 const OPINION_NODES: u64 = 200_000;
 /// The side to move is taken for the attacker unless the engine expects it to score less than this.
 const HOPELESS: f32 = 0.1;
+/// A side that the engine expects to score more than this is taken to be winning.
+const WINNING: f32 = 0.85;
 
 /// What the solver may use, and how much of a proof it writes out.
 #[derive(Clone, Copy, Debug)]
@@ -46,11 +55,26 @@ pub(crate) struct SolveLimits {
     pub variations: usize,
     /// Whether to go on after the verdict, to look for other keys and for duals.
     pub alternatives: bool,
+    /// For proving that a side does not lose. Only one gives the same answer every time.
+    pub threads: usize,
+}
+
+impl SolveLimits {
+    pub fn bytes(&self) -> usize {
+        self.megabytes.saturating_mul(1 << 20)
+    }
 }
 
 impl Default for SolveLimits {
     fn default() -> SolveLimits {
-        SolveLimits { nodes: None, megabytes: 1024, tree: 250_000, variations: 2000, alternatives: true }
+        SolveLimits {
+            nodes: None,
+            megabytes: 1024,
+            tree: 250_000,
+            variations: 2000,
+            alternatives: true,
+            threads: 1,
+        }
     }
 }
 
@@ -62,11 +86,38 @@ pub(crate) fn solve<'a>(
     limits: &SolveLimits,
     stop: &dyn Fn() -> bool,
 ) -> anyhow::Result<Solution> {
-    let (tables, network) = (tables.into(), Network::built_in(game.variant()));
-    let mut forest = Forest::new(game, tables.map(Arc::as_ref), &network);
-    let (root, max_nodes) = (forest.root.clone(), limits.nodes.unwrap_or(u64::MAX));
-    let max_bytes = limits.megabytes.saturating_mul(1 << 20) / root.nodes().count().max(1);
-    let mut meter = Meter::new(max_nodes, max_bytes, stop);
+    solve_then(game, tables.into(), limits, stop, |_, solution| solution)
+}
+
+/// As [`solve`], with the certificate of a verdict. Only `gives_up` stops the writing of that.
+#[cfg(feature = "cli")]
+pub(crate) fn solve_and_certify(
+    game: &Game,
+    tables: Option<&Arc<Tables>>,
+    limits: &SolveLimits,
+    stop: &dyn Fn() -> bool,
+    gives_up: &dyn Fn() -> bool,
+) -> anyhow::Result<(Solution, Option<anyhow::Result<Certificate>>)> {
+    solve_then(game, tables, limits, stop, |forest, solution| {
+        let certify = || certify::certify(forest, solution.winner(), limits.bytes() / 2, gives_up);
+        let certificate = (solution.verdict != Finding::Unknown).then(certify);
+        (solution, certificate)
+    })
+}
+
+fn solve_then<T>(
+    game: &Game,
+    tables: Option<&Arc<Tables>>,
+    limits: &SolveLimits,
+    stop: &dyn Fn() -> bool,
+    finish: impl FnOnce(&Forest, Solution) -> T,
+) -> anyhow::Result<T> {
+    let network = Network::built_in(game.variant());
+    let (max_nodes, max_bytes) = (limits.nodes.unwrap_or(u64::MAX), limits.bytes());
+    let prover = Prover::new(game.rules(), tables.map(Arc::as_ref), &network, max_bytes);
+    let mut forest = Forest::new(game, tables.map(Arc::as_ref), &network, &prover);
+    let (root, mut turns) =
+        (forest.root.clone(), Turns::new(Meter::new(max_nodes, max_bytes, stop), limits.threads));
 
     let mut opinion = None;
     if !forest.is_final(&root) {
@@ -75,15 +126,16 @@ pub(crate) fn solve<'a>(
         let nodes = (max_nodes / 8).clamp(1, OPINION_NODES);
         opinion = Judge::new(game.variant(), tables, nodes)?.think(seen, nodes, Choice::Any);
     }
-    let is_hopeless = opinion.as_ref().is_some_and(|it| it.assessment.expected_by(root.side()) < HOPELESS);
-    schedule::find_verdict(&mut forest, if is_hopeless { !root.side() } else { root.side() }, &mut meter);
+    let expected = |side| opinion.as_ref().map_or(0.5, |it| it.assessment.expected_by(side));
+    let favourite = if expected(root.side()) < HOPELESS { !root.side() } else { root.side() };
+    schedule::find_verdict(&mut forest, favourite, expected(favourite) > WINNING, &mut turns);
 
     let verdict = match Finding::of(forest.bounds(&root, root.side())) {
         Finding::NoWin => Finding::Unknown,
         finding => finding,
     };
     if limits.alternatives && verdict != Finding::Unknown {
-        schedule::weigh_alternatives(&mut forest, verdict.winner(root.side()), &mut meter);
+        schedule::weigh_alternatives(&mut forest, verdict.winner(root.side()), &mut turns);
     }
     let mut solution = Solution {
         game: root.game,
@@ -94,11 +146,11 @@ pub(crate) fn solve<'a>(
         strategy: None,
         variations: Default::default(),
         opinion: opinion.filter(|_| verdict == Finding::Unknown),
-        nodes: meter.nodes,
-        limit: meter.limit,
+        nodes: turns.meter.nodes,
+        limit: turns.meter.limit,
     };
     write_out(&mut forest, limits, &mut solution);
-    Ok(solution)
+    Ok(finish(&forest, solution))
 }
 
 fn write_out(forest: &mut Forest, limits: &SolveLimits, solution: &mut Solution) {

@@ -5,8 +5,12 @@ use std::collections::HashMap;
 use super::estimate::Estimator;
 use super::graph::{Boards, Graph, Id, Node};
 use crate::eval::Network;
-use crate::rules::{Board, Color, Lane, MoveCounts, Route, Rules, movegen};
-use crate::tables::{Tables, Wdl};
+use crate::rules::{Board, Color, Lane, Route, Rules, movegen};
+use crate::study::prover::{Key, Prover, Strategy};
+use crate::tables::Tables;
+
+/// The most nodes for finding again a move that the prover has forgotten.
+const RECALL_NODES: u64 = 4_000_000;
 
 /// A graph of `board` alone. `rules` must leave the move counts aside.
 pub(super) fn graph_of<'a, B: Board>(
@@ -14,6 +18,7 @@ pub(super) fn graph_of<'a, B: Board>(
     rules: Rules,
     tables: Option<&'a Tables>,
     network: &'a Network,
+    prover: &'a Prover<'a>,
 ) -> Graph<'a> {
     let tables = tables.filter(|_| Tables::suit::<B>(rules));
     let mut positions = Positions {
@@ -22,6 +27,7 @@ pub(super) fn graph_of<'a, B: Board>(
         moves: Vec::new(),
         rules,
         tables,
+        prover,
         table_moves: HashMap::new(),
         estimator: Estimator::new(network, tables),
     };
@@ -35,6 +41,7 @@ struct Positions<'a, B: Board> {
     moves: Vec<B::Move>,
     rules: Rules,
     tables: Option<&'a Tables>,
+    prover: &'a Prover<'a>,
     /// Distances are slow to read, and Vigman asks again for each position of its other board.
     table_moves: HashMap<Id, Option<usize>>,
     estimator: Estimator<'a, B>,
@@ -42,37 +49,31 @@ struct Positions<'a, B: Board> {
 
 impl<B: Board> Positions<'_, B> {
     fn judge(&mut self, board: &B) -> Node {
-        match self.winner(board) {
+        match self.prover.winner(board) {
             Some(winner) => Node::decided(board.side(), winner),
             None => Node::new(board.side(), self.estimator.numbers(board)),
         }
     }
 
-    /// Who has won, or nobody, if the rules or the tables say.
-    fn winner(&self, board: &B) -> Option<Option<Color>> {
-        let side = board.side();
-        if let Some(outcome) = self.rules.judge(board, MoveCounts::default(), 1) {
-            return Some(outcome.winner());
-        }
-        Some(match self.tables?.probe(board)? {
-            Wdl::Win => Some(side),
-            Wdl::Draw => None,
-            Wdl::Loss => Some(!side),
-        })
-    }
-
-    fn id_of(&mut self, board: B, nodes: &mut Vec<Node>) -> Id {
-        let (new, mut key) = (nodes.len() as Id, board.key() as u32);
+    /// A board's node, or else the free key for it in the index.
+    fn find(&self, board: &B) -> Result<Id, u32> {
+        let mut key = board.key() as u32;
         loop {
-            match *self.index.entry(key).or_insert(new) {
-                id if id == new => break,
-                id if self.boards[id as usize] == board => return id,
+            match *self.index.get(&key).ok_or(key)? {
+                id if self.boards[id as usize] == *board => return Ok(id),
                 _ => key = key.wrapping_add(1),
             }
         }
-        nodes.push(self.judge(&board));
-        self.boards.push(board);
-        new
+    }
+
+    fn id_of(&mut self, board: B, nodes: &mut Vec<Node>) -> Id {
+        self.find(&board).unwrap_or_else(|key| {
+            let new = nodes.len() as Id;
+            self.index.insert(key, new);
+            nodes.push(self.judge(&board));
+            self.boards.push(board);
+            new
+        })
     }
 }
 
@@ -95,6 +96,20 @@ impl<B: Board> Boards for Positions<'_, B> {
         let (board, rules) = (&self.boards[id as usize], self.rules);
         let best = || self.tables?.rank_moves(board, &Lane::new(board, rules), rules, 1, &|| false);
         *self.table_moves.entry(id).or_insert_with(|| Some(best()?.first()?.place))
+    }
+
+    fn key(&self, id: Id, holder: Color) -> Key {
+        Key::of(&self.boards[id as usize], holder)
+    }
+
+    fn id(&self, key: Key) -> Option<Id> {
+        self.find(&key.board()).ok()
+    }
+
+    fn holding_move(&self, id: Id) -> Option<usize> {
+        let board = &self.boards[id as usize];
+        let options: Vec<B> = movegen::legal_moves(board).into_iter().map(|mv| board.play(mv)).collect();
+        Strategy::new(self.prover).holding(board, &options, RECALL_NODES, &|| false)
     }
 
     fn bytes_each(&self) -> usize {

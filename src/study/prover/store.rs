@@ -1,0 +1,215 @@
+//! The upper layers of proofs, in a database on disk. `docs/proofs.md` describes the format.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use redb::{
+    Builder, Database, DatabaseError, ReadableDatabase, ReadableTable, StorageError, TableDefinition,
+};
+
+use super::key::{Key, KeyMap};
+use super::knowledge::Archive;
+use super::size::{Entry, Size};
+use crate::rules::{Rules, Variant};
+
+const VERSION: &str = "1";
+const ABOUT: TableDefinition<&str, &str> = TableDefinition::new("about proofs");
+const CLAIMS: TableDefinition<u128, [u8; 4]> = TableDefinition::new("claims");
+/// The nodes that runs have spent on each claim that they started from.
+const WORK: TableDefinition<u128, u64> = TableDefinition::new("work");
+/// A merge writes this many claims at a time.
+const MERGED: usize = 1 << 16;
+
+pub(crate) struct Store {
+    path: PathBuf,
+    game: String,
+    database: Database,
+    /// A bit for the hash of each key, which saves asking the database for nearly all that it lacks.
+    filter: Vec<AtomicU64>,
+    unsaved: Mutex<KeyMap<Entry>>,
+    /// The first read that failed. The search goes on without the answer, until the next save.
+    fault: Mutex<Option<Error>>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Store {
+    /// Opens or creates the store of one game, and verifies its checksums. It takes `bytes` of memory.
+    pub fn open(path: &Path, variant: Variant, rules: Rules, bytes: usize) -> Result<Store> {
+        let game = format!("{variant}{}", if rules.last_piece_loses { ", last piece loses" } else { "" });
+        let open = || -> Result<Store> {
+            let database = open_database(path, bytes / 4 * 3, true)?;
+            let filter = std::iter::repeat_with(AtomicU64::default).take((bytes / 4 / 8).max(1)).collect();
+            let (unsaved, fault) = Default::default();
+            let store = Store { path: path.into(), game, database, filter, unsaved, fault };
+            store.start()?;
+            for_each_claim(&store.database, &store.game, |key, _| {
+                store.admit(key);
+                Ok(())
+            })?;
+            Ok(store)
+        };
+        open().with_context(|| format!("cannot use the store {}", path.display()))
+    }
+
+    /// Makes the tables of a new store.
+    fn start(&self) -> Result<()> {
+        let transaction = self.database.begin_write()?;
+        if transaction.list_tables()?.next().is_some() {
+            return Ok(transaction.abort()?);
+        }
+        for (name, value) in [("version", VERSION), ("game", &self.game)] {
+            transaction.open_table(ABOUT)?.insert(name, value)?;
+        }
+        transaction.open_table(CLAIMS)?;
+        transaction.open_table(WORK)?;
+        Ok(transaction.commit()?)
+    }
+
+    fn bit(&self, key: Key) -> (&AtomicU64, u64) {
+        let hash = key.scrambled();
+        (&self.filter[((u128::from(hash) * self.filter.len() as u128) >> 64) as usize], 1 << (hash % 64))
+    }
+
+    fn admit(&self, key: Key) {
+        let (word, bit) = self.bit(key);
+        word.fetch_or(bit, Relaxed);
+    }
+
+    fn read(&self, key: Key) -> Result<Option<Entry>> {
+        let table = self.database.begin_read()?.open_table(CLAIMS)?;
+        Ok(table.get(key.to_bits())?.map(|value| entry_of(value.value())))
+    }
+
+    /// The nodes that earlier runs have spent on a claim.
+    pub fn work_on(&self, key: Key) -> Result<u64> {
+        let table = self.database.begin_read()?.open_table(WORK)?;
+        Ok(table.get(key.to_bits())?.map_or(0, |nodes| nodes.value()))
+    }
+
+    /// Writes all that is new in one step, so that a crash loses only what came after.
+    pub fn save(&self, work: Option<(Key, u64)>) -> Result<()> {
+        let save = || -> Result<()> {
+            locked(&self.fault).take().map_or(Ok(()), Err)?;
+            let (mut unsaved, transaction) = (locked(&self.unsaved), self.database.begin_write()?);
+            let mut claims: Vec<_> = unsaved.drain().collect();
+            claims.sort_unstable_by_key(|(key, _)| key.to_bits());
+            let mut table = transaction.open_table(CLAIMS)?;
+            for (key, new) in claims {
+                let old = table.get(key.to_bits())?.map_or(new, |value| entry_of(value.value()));
+                let agree = old.size.is_open() || new.size.is_open() || old.size == new.size;
+                ensure!(agree, "one position would be both held and lost; were all the tables verified?");
+                table.insert(key.to_bits(), bytes_of(old.updated(new)))?;
+            }
+            drop(table);
+            if let Some((key, nodes)) = work {
+                transaction.open_table(WORK)?.insert(key.to_bits(), nodes)?;
+            }
+            Ok(transaction.commit()?)
+        };
+        save().with_context(|| format!("cannot save to the store {}", self.path.display()))
+    }
+
+    /// Takes in what another store knows, and says how many claims that has.
+    pub fn merge(&self, other: &Path, bytes: usize) -> Result<u64> {
+        let mut count = 0;
+        let mut merge = || {
+            for_each_claim(&open_database(other, bytes, false)?, &self.game, |key, entry| {
+                count += 1;
+                self.put(key, entry);
+                if locked(&self.unsaved).len() >= MERGED { self.save(None) } else { Ok(()) }
+            })?;
+            self.save(None)
+        };
+        merge().with_context(|| format!("cannot merge {}", other.display()))?;
+        Ok(count)
+    }
+}
+
+impl Archive for Store {
+    fn get(&self, key: Key) -> Option<Entry> {
+        let (word, bit) = self.bit(key);
+        if word.load(Relaxed) & bit == 0 {
+            return None;
+        }
+        let unsaved = locked(&self.unsaved).get(&key).copied();
+        let saved = self.read(key).map_err(|error| _ = locked(&self.fault).get_or_insert(error));
+        saved.unwrap_or_default().into_iter().chain(unsaved).reduce(Entry::updated)
+    }
+
+    fn put(&self, key: Key, entry: Entry) {
+        locked(&self.unsaved).entry(key).and_modify(|old| *old = old.updated(entry)).or_insert(entry);
+        self.admit(key);
+    }
+}
+
+fn open_database(path: &Path, bytes: usize, may_create: bool) -> Result<Database> {
+    ensure!(!path.exists() || path.is_file(), "it is not a regular file");
+    let mut builder = Builder::new();
+    builder.set_cache_size(bytes).set_check_integrity_on_open(true);
+    let opened = if may_create { builder.create(path) } else { builder.open(path) };
+    opened.map_err(|error| match error {
+        DatabaseError::DatabaseAlreadyOpen => {
+            anyhow!("it is in use; give each run a store of its own, and merge them")
+        }
+        DatabaseError::Storage(StorageError::Io(error))
+            if error.kind() != std::io::ErrorKind::InvalidData =>
+        {
+            error.into()
+        }
+        error => anyhow!("it is damaged, or not a store of proofs ({error})"),
+    })
+}
+
+fn for_each_claim(
+    database: &Database,
+    game: &str,
+    mut visit: impl FnMut(Key, Entry) -> Result<()>,
+) -> Result<()> {
+    let transaction = database.begin_read()?;
+    let Ok(about) = transaction.open_table(ABOUT) else { bail!("it is not a store of proofs") };
+    let field = |name| Ok::<_, Error>(about.get(name)?.map(|it| it.value().to_owned()).unwrap_or_default());
+    let (version, own_game) = (field("version")?, field("game")?);
+    ensure!(
+        version == VERSION,
+        "it has format version {version:?}, and this release reads version {VERSION}"
+    );
+    ensure!(own_game == game, "it is for {own_game:?}, and this run is for {game:?}");
+    for claim in transaction.open_table(CLAIMS)?.iter()? {
+        let (key, value) = claim?;
+        visit(Key::from_bits(key.value()), entry_of(value.value()))?;
+    }
+    Ok(())
+}
+
+/// A size is stored in steps of one over this.
+const STEPS: f32 = 256.0;
+
+fn bytes_of(Entry { size, depth, work }: Entry) -> [u8; 4] {
+    // The cast takes the two infinite sizes to the two ends of the range.
+    let [low, high] = ((size.log() * STEPS + 1.0) as u16).to_le_bytes();
+    [low, high, depth, work]
+}
+
+fn entry_of([low, high, depth, work]: [u8; 4]) -> Entry {
+    let size = match u16::from_le_bytes([low, high]) {
+        0 => Size::HELD,
+        u16::MAX => Size::LOST,
+        steps => Size::guess(f32::from(steps - 1) / STEPS),
+    };
+    Entry { size, depth, work }
+}
+
+impl Key {
+    fn to_bits(self) -> u128 {
+        u128::from(self.0[0]) | u128::from(self.0[1]) << 64
+    }
+
+    fn from_bits(bits: u128) -> Key {
+        Key([bits as u64, (bits >> 64) as u64])
+    }
+}
