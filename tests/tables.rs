@@ -2,6 +2,8 @@
 
 #![cfg(feature = "cli")]
 
+mod common;
+
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
@@ -16,7 +18,7 @@ struct Run {
 }
 
 fn tables(args: &str, dir: Option<&Path>, input: &str) -> Run {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_shashki"));
+    let mut command = Command::from_std(common::shashki());
     command.arg("tables").args(args.split(' ')).write_stdin(input);
     if let Some(dir) = dir {
         command.arg("--dir").arg(dir);

@@ -10,6 +10,7 @@ use crate::study::lines::move_number;
 use crate::tables::Wdl;
 
 const SCORE_COMMAND: &str = "[%eval";
+const CHANCES_COMMAND: &str = "[%wdl";
 
 impl Review {
     /// [`Review::write_in`] in English.
@@ -67,15 +68,19 @@ fn add_variation(node: &mut Node, moves: &[Move], comment: Option<String>) {
     }
 }
 
-/// A comment with every `[%eval …]` cut out, unless nothing else is left.
+/// A comment with every score and all chances cut out, unless nothing else is left.
 fn without_scores(comment: String) -> Option<String> {
+    [SCORE_COMMAND, CHANCES_COMMAND].into_iter().try_fold(comment, without_command)
+}
+
+fn without_command(comment: String, command: &str) -> Option<String> {
     let (lower, mut kept, mut from) = (comment.to_ascii_lowercase(), Vec::new(), 0);
-    for (start, _) in lower.match_indices(SCORE_COMMAND) {
-        let rest = &lower[start + SCORE_COMMAND.len()..];
+    for (start, _) in lower.match_indices(command) {
+        let rest = &lower[start + command.len()..];
         let is_score = rest.starts_with(|next: char| !next.is_alphabetic());
         if let Some(end) = rest.find(['[', ']']).filter(|&end| is_score && rest[end..].starts_with(']')) {
             kept.push(comment[from..start].trim());
-            from = start + SCORE_COMMAND.len() + end + 1;
+            from = start + command.len() + end + 1;
         }
     }
     if kept.is_empty() {
@@ -94,7 +99,10 @@ fn score_comment(assessment: Assessment) -> Option<String> {
         Score::Certain(_) if assessment.is_over => return None,
         Score::Certain(wdl) => wdl.to_string(),
     };
-    Some(format!("{SCORE_COMMAND} {value}]"))
+    let [wins, draws, losses] = assessment.chances.per_mille();
+    let chances =
+        assessment.score.result().is_none().then(|| format!(" {CHANCES_COMMAND} {wins} {draws} {losses}]"));
+    Some(format!("{SCORE_COMMAND} {value}]{}", chances.unwrap_or_default()))
 }
 
 #[cfg(test)]
@@ -105,6 +113,7 @@ mod tests {
     fn only_scores_are_cut_out_of_a_comment() {
         for (comment, left) in [
             ("[%eval 0.35]", None),
+            ("[%eval 0.35] [%wdl 300 700 0] good", Some("good")),
             ("[%eval 0.3] [%EVAL\n#-2,18]", None),
             ("[%eval 0.35] [%clk 0:01:00]", Some("[%clk 0:01:00]")),
             ("[%clk 0:01:00][%eval -1] Зевок!", Some("[%clk 0:01:00] Зевок!")),

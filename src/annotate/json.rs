@@ -45,7 +45,8 @@ fn move_json((ply, reviewed): (usize, &ReviewedMove)) -> Value {
 }
 
 fn with_assessment(mut object: Value, assessment: Assessment) -> Value {
-    object["expected"] = rounded(assessment.expected).into();
+    object["expected"] = rounded(assessment.chances.expected()).into();
+    object["wdl"] = json!(assessment.chances.per_mille());
     object["score"] = assessment.score.to_json();
     object["result"] = assessment.score.result().map(|wdl| wdl.to_string()).into();
     object

@@ -10,6 +10,7 @@ mod json;
 pub(crate) mod report;
 mod review;
 mod reviewer;
+mod stretches;
 mod summary;
 mod words;
 pub(crate) mod worksheet;

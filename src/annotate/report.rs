@@ -74,13 +74,13 @@ fn write_graph(page: &mut String, words: &Words, first: FirstPly, review: &Revie
     for (ply, assessment) in
         std::iter::once(review.start).chain(review.moves.iter().map(|mv| mv.after)).enumerate()
     {
-        let (x, y) = point(ply, assessment.expected);
+        let (x, y) = point(ply, assessment.chances.expected());
         write!(page, " {x:.0},{y:.0}")?;
     }
     write!(page, r##" {width},{height}"/><path d="M0 {}H{width}" stroke="#888"/>"##, height / 2.0)?;
     for (ply, reviewed) in review.moves.iter().enumerate() {
         if let Some(mark) = reviewed.mark() {
-            let (x, y) = point(ply + 1, reviewed.after.expected);
+            let (x, y) = point(ply + 1, reviewed.after.chances.expected());
             let colour = ["#2a9d55", "#56b4e9", "#e69f00", "#df5353"][mark as usize];
             let title = marked_move(first, ply, reviewed, mark);
             write!(

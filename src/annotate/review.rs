@@ -1,6 +1,7 @@
 //! What a review found.
 
 use crate::rules::{Move, Position};
+use crate::search::Chances;
 use crate::study::judge::Assessment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,12 +15,12 @@ pub(crate) enum Mark {
 impl Mark {
     pub const ALL: [Mark; 4] = [Mark::OnlyMove, Mark::Inaccuracy, Mark::Mistake, Mark::Blunder];
 
-    /// By the share of a point that the move gives away, which means the same in every variant
-    /// and leaves a game that is already decided in peace.
-    pub fn for_loss(expected_points: f32) -> Option<Mark> {
-        match expected_points {
-            0.30.. => Some(Mark::Blunder),
-            0.18.. => Some(Mark::Mistake),
+    /// For a move after which its player's chances are `played` instead of `best`. A change of the
+    /// result is worth half a point, so a quarter means that it is more likely than not.
+    pub fn for_mistake(best: Chances, played: Chances) -> Option<Mark> {
+        match best.expected() - played.expected() {
+            _ if changes_result(best, played) => Some(Mark::Blunder),
+            0.25.. => Some(Mark::Mistake),
             0.10.. => Some(Mark::Inaccuracy),
             _ => None,
         }
@@ -32,6 +33,11 @@ impl Mark {
     pub fn sign(self) -> &'static str {
         ["!", "?!", "?", "??"][self as usize]
     }
+}
+
+/// Whether both results are sure or nearly so, and the second is worse.
+pub(super) fn changes_result(best: Chances, other: Chances) -> bool {
+    best.verdict().zip(other.verdict()).is_some_and(|(best, other)| other < best)
 }
 
 /// A mark and its grounds.

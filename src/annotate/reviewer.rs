@@ -1,37 +1,36 @@
 //! The searches of a review.
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::review::{Mark, Remark, Review, ReviewedMove};
+use super::review::{Mark, Remark, Review, ReviewedMove, changes_result};
+use super::stretches;
 use crate::notation::pdn::Record;
 use crate::rules::{Color, Game, Move};
 use crate::search::{Limits, Searcher, Setup};
+use crate::study::certainty::Prover;
 use crate::study::judge::{Assessment, Choice, Judge, Opinion, Score};
 use crate::study::lines::shot_length;
-use crate::tables::Tables;
+use crate::tables::{Tables, Wdl};
 
 pub(crate) const DEFAULT_NODES: u64 = 100_000;
-/// A mark is checked with this many times the nodes for the best move, and half that for its rival.
-const CHECK: u64 = 8;
-/// The check's figure must pass a mark's threshold by this much, since it too can be a little off.
-const MARGIN: f32 = 0.02;
-/// Estimates between a mistake and a plain blunder are those that swing most with the depth, so they
-/// get a second check with this many times the nodes for both moves, and twice the margin.
-const DOUBTFUL: Range<f32> = 0.18 + MARGIN..0.40;
-const SECOND_CHECK: u64 = 24;
+/// A move that seems to give away this share of a point is looked at again.
+const SUSPECT: f32 = 0.02;
+/// It and its best rival get this many times the nodes, and then that many if their results are still unclear.
+const CHECKS: [u64; 2] = [6, 24];
+const CLEAR: f32 = 0.98;
+/// The solver gets this part of the nodes, for each of the two.
+const SOLVER_SHARE: u64 = 4;
 /// The shortest line that explains a mark, in plies.
 const SHOWN_PLIES: usize = 6;
 /// A move is hard to find if a search of this many plies, without tables, chooses another.
 const GLANCE_DEPTH: u32 = 4;
-/// An only move must keep this expected result, and a shot that one.
-const HOLDS: f32 = 0.35;
-const WINS: f32 = 0.8;
 
 pub(crate) struct Reviewer {
     pub nodes: u64,
-    pub tables: Arc<Tables>,
+    pub tables: Option<Arc<Tables>>,
+    /// Whether a game's draw rules hold even if it goes on past them.
+    pub keeps_rules: bool,
 }
 
 impl Reviewer {
@@ -48,15 +47,22 @@ impl Reviewer {
         goes_on: &mut dyn FnMut(usize, usize) -> bool,
     ) -> anyhow::Result<Option<Review>> {
         let variant = record.start.variant();
+        let mut earlier = stretches::as_played(record, self.keeps_rules);
         let mut desk = Desk {
-            game: record.game(),
+            game: earlier.pop().unwrap_or_else(|| record.game()),
+            earlier,
             nodes: self.nodes,
-            judge: Judge::new(variant, Some(&self.tables), self.nodes.saturating_mul(CHECK))?,
+            judge: Judge::new(variant, self.tables.as_ref(), self.nodes.saturating_mul(CHECKS[1]))?,
+            prover: Prover {
+                tables: self.tables.as_ref(),
+                nodes: self.nodes / SOLVER_SHARE,
+                stop: &|| false,
+            },
             novice: (Searcher::new(1)?, Setup::new(variant)),
         };
         let (mut now, mut moves) = (desk.assess(), Vec::new());
         // Backwards, so that the hash table carries what the game showed into the earlier searches.
-        while let Some(mv) = desk.game.undo() {
+        while let Some(mv) = desk.undo() {
             if !goes_on(moves.len(), record.main.nodes.len()) {
                 return Ok(None);
             }
@@ -72,15 +78,25 @@ impl Reviewer {
 }
 
 /// The state of one review.
-struct Desk {
+struct Desk<'a> {
     /// At the position under review.
     game: Game,
+    /// The stretches of the game before that one.
+    earlier: Vec<Game>,
     nodes: u64,
     judge: Judge,
+    prover: Prover<'a>,
     novice: (Searcher, Setup),
 }
 
-impl Desk {
+impl Desk<'_> {
+    fn undo(&mut self) -> Option<Move> {
+        while self.game.moves().is_empty() {
+            self.game = self.earlier.pop()?;
+        }
+        self.game.undo()
+    }
+
     fn side(&self) -> Color {
         self.game.position().side()
     }
@@ -108,7 +124,7 @@ impl Desk {
         }
         let side = self.side();
         let mut best = self.think(self.nodes, Choice::Any)?;
-        if Mark::for_loss(gap(side, best.assessment, reviewed.after)).is_some() {
+        if gap(side, best.assessment, reviewed.after) >= SUSPECT {
             best = self.check_mistake(reviewed)?;
         }
         let loss =
@@ -118,72 +134,90 @@ impl Desk {
         Some(best.assessment)
     }
 
-    /// Marks a suspect move if it is still worse than the best in deeper searches. Gives the best line.
+    /// Marks a suspect move if it is still worse than another in deeper searches, and renews its
+    /// score. Gives the best line.
     fn check_mistake(&mut self, reviewed: &mut ReviewedMove) -> Option<Opinion> {
-        let side = self.side();
-        let (mut best, mut played) = self.compare(reviewed, CHECK, CHECK / 2)?;
-        let mut stake = gap(side, best.assessment, reviewed.after);
-        if DOUBTFUL.contains(&stake) {
-            (best, played) = self.compare(reviewed, SECOND_CHECK, SECOND_CHECK)?;
-            stake = stake.min(gap(side, best.assessment, reviewed.after) - MARGIN);
-        }
-        if let Some(mark) = Mark::for_loss(stake - MARGIN).filter(|_| !reviewed.starts(&best.moves)) {
-            let better = self.complete(&best.moves, SHOWN_PLIES);
+        let (side, known) =
+            (self.side(), Some(reviewed.after).filter(|after| after.chances.result().is_some()));
+        let (played, rival) = self.compare(&reviewed.mv, known, |played, rival| gap(side, rival, played))?;
+        reviewed.after = known.unwrap_or(one_ply_on(played.assessment));
+        let stake = gap(side, rival.assessment, reviewed.after);
+        if let Some(mark) =
+            Mark::for_mistake(rival.assessment.chances_of(side), reviewed.after.chances_of(side))
+        {
+            let better = self.complete(&rival.moves, SHOWN_PLIES);
             reviewed.remark = Some(Remark { mark, stake, better, sequel: self.sequel(&played) });
         }
-        Some(best)
+        Some(if stake > 0.0 { rival } else { played })
     }
 
-    /// The best line and that of the move played, each searched from the same position for so many
-    /// times the usual nodes. The move's score is renewed.
+    /// The lines of a move and of its best rival. They are searched ever longer, and then given to the
+    /// solver, for as long as their `stake` may matter. What is `known` of the move stands.
     fn compare(
         &mut self,
-        reviewed: &mut ReviewedMove,
-        for_best: u64,
-        for_played: u64,
+        mv: &Move,
+        known: Option<Assessment>,
+        stake: impl Fn(Assessment, Assessment) -> f32,
     ) -> Option<(Opinion, Opinion)> {
-        let best = self.think(self.nodes.saturating_mul(for_best), Choice::Any)?;
-        let played = if reviewed.starts(&best.moves) {
-            best.clone()
-        } else {
-            self.think(self.nodes.saturating_mul(for_played), Choice::Only(&reviewed.mv))?
-        };
-        if !reviewed.after.is_over {
-            reviewed.after = one_ply_on(played.assessment);
+        let mut pair = None;
+        for times in CHECKS {
+            let nodes = self.nodes.saturating_mul(times);
+            let mut own = self.think(if known.is_some() { self.nodes } else { nodes }, Choice::Only(mv))?;
+            if let Some(known) =
+                known.filter(|known| own.assessment.chances.result() != known.chances.result())
+            {
+                own.assessment = Assessment { is_over: false, ..known };
+            }
+            let (own, rival) = pair.insert((own, self.think(nodes, Choice::Except(mv))?));
+            if stake(own.assessment, rival.assessment) < SUSPECT {
+                return pair;
+            } else if [own, rival].iter().all(|line| is_clear(line.assessment)) {
+                break;
+            }
         }
-        Some((best, played))
+        pair.map(|(own, rival)| (self.proved(own), self.proved(rival)))
+    }
+
+    /// The line with its certain result, if the solver finds that.
+    fn proved(&self, line: Opinion) -> Opinion {
+        let chances = line.assessment.chances;
+        let is_open = chances.result().is_none() && Prover::may_reach(&self.game, chances.likeliest());
+        match is_open.then(|| self.prover.after(&self.game, &line.moves[0])).flatten() {
+            Some(result) => Opinion { assessment: Assessment::certain(self.side(), result), ..line },
+            None => line,
+        }
     }
 
     fn sequel(&mut self, line: &Opinion) -> Vec<Move> {
         self.complete(&line.moves, SHOWN_PLIES + 1).split_off(1)
     }
 
-    /// Finds out whether the best move is a shot for an exercise, or earns the player a `!`.
+    /// Finds out whether the best move is a shot for an exercise, or earns the player a `!`. Either
+    /// must be the only move that keeps the result.
     fn look_for_merit(&mut self, reviewed: &mut ReviewedMove, best: &Opinion) -> Option<()> {
         let (mv, side) = (best.moves[0], self.side());
-        let expected = best.assessment.expected_by(side);
+        let result = best.assessment.chances_of(side).verdict().filter(|&result| result != Wdl::Loss)?;
         let offers = !mv.is_capture() && reviewed.before.play(&mv).has_capture();
-        let may_win = offers && expected >= WINS && shot_length(&self.complete(&best.moves, 1)).is_some();
-        let is_found = reviewed.starts(&best.moves) && expected >= HOLDS;
-        if !(may_win || is_found && self.is_missed_at_a_glance(&mv)) {
+        let is_shot = offers && result == Wdl::Win && shot_length(&self.complete(&best.moves, 1)).is_some();
+        let is_found = reviewed.starts(&best.moves);
+        if !(is_shot || is_found && self.is_missed_at_a_glance(&mv)) {
             return None;
         }
-        let is_telling = |stake: f32| Mark::for_loss(stake).is_some_and(|mark| mark != Mark::Inaccuracy);
         let rival = self.think(self.nodes / 4, Choice::Except(&mv))?;
-        if !is_telling(gap(side, best.assessment, rival.assessment) + MARGIN) {
+        if gap(side, best.assessment, rival.assessment) < SUSPECT {
             return None;
         }
-        let nodes = self.nodes.saturating_mul(CHECK / 2);
-        let (best, rival) = (self.think(nodes, Choice::Only(&mv))?, self.think(nodes, Choice::Except(&mv))?);
-        let stake = gap(side, best.assessment, rival.assessment);
-        if !is_telling(stake - MARGIN) {
+        let known = Some(reviewed.after).filter(|after| is_found && after.chances.result().is_some());
+        let (best, rival) = self.compare(&mv, known, |own, rival| gap(side, own, rival))?;
+        let [own, others] = [&best, &rival].map(|line| line.assessment.chances_of(side));
+        if !changes_result(own, others) || own.verdict() != Some(result) {
             return None;
         }
-        if is_found && best.assessment.expected_by(side) >= HOLDS {
-            let sequel = self.sequel(&best);
+        if is_found {
+            let (stake, sequel) = (own.expected() - others.expected(), self.sequel(&best));
             reviewed.remark = Some(Remark { mark: Mark::OnlyMove, stake, better: Vec::new(), sequel });
         }
-        if may_win && best.assessment.expected_by(side) >= WINS {
+        if is_shot {
             let line = self.complete(&best.moves, 1);
             reviewed.shot = shot_length(&line).map(|length| line[..length].to_vec());
         }
@@ -201,6 +235,11 @@ impl Desk {
 /// The share of a point by which `better` beats `worse` for `side`.
 fn gap(side: Color, better: Assessment, worse: Assessment) -> f32 {
     better.expected_by(side) - worse.expected_by(side)
+}
+
+/// Whether a longer search is unlikely to find another result.
+fn is_clear(assessment: Assessment) -> bool {
+    assessment.chances.of(assessment.chances.likeliest()) >= CLEAR
 }
 
 /// A line's assessment, as that of the position after its first move.

@@ -7,11 +7,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
-use super::common::{Outcome, StyleArg, Usage, VariantArg, note, open_tables, thread_count, thread_pool};
+use super::common::{Outcome, RulesArgs, StyleArg, Usage, VariantArg, note, thread_count, thread_pool};
+use super::endings::TablesArgs;
 use super::filter::FilterArgs;
-use super::{collection, columns, endings, ordered};
+use super::{collection, columns, ordered};
 use crate::annotate::{DEFAULT_NODES, Language, Players, Review, Reviewer, report};
 use crate::notation::pdn::{PdnError, Record};
+use crate::rules::Game;
 use crate::support::files::{Kind, Output};
 use crate::support::interrupt;
 
@@ -43,9 +45,10 @@ pub(super) struct Args {
     /// Games to review at a time [default: one a core]
     #[arg(long, value_parser = thread_count())]
     threads: Option<usize>,
-    /// A folder of endgame tables, beside the built-in ones
-    #[arg(long, value_name = "DIR")]
-    tables: Option<PathBuf>,
+    #[command(flatten)]
+    tables: TablesArgs,
+    #[command(flatten)]
+    rules: RulesArgs,
     #[command(flatten)]
     filter: FilterArgs,
     #[command(flatten)]
@@ -62,18 +65,22 @@ type Numbered = (u64, Result<Record, PdnError>);
 pub(super) fn run(args: &Args) -> Outcome {
     let filter = args.filter.filter(args.game.variant)?;
     let open = || -> Result<_> {
-        let games = (1..).zip(args.reading.games(&args.file, args.game.variant)?);
+        let games = (1..).zip(args.reading.games(&args.file, args.game.variant)?.rules(args.rules.chosen()));
         Ok(games.filter(|(_, game): &Numbered| game.as_ref().map_or(true, |record| filter.accepts(record))))
     };
     let games = open()?;
     let mut results = Results::new(args)?;
-    let reviewer = Reviewer { nodes: args.nodes, tables: open_tables(args.tables.as_deref()) };
+    let (endings, keeps_rules) = (args.tables.open()?, args.rules.chosen().draws.is_some());
+    let reviewer = |record: &Record| {
+        let tables = endings.for_game(&Game::new(record.start, record.rules));
+        Reviewer { nodes: args.nodes, tables, keeps_rules }
+    };
     let (bar, stop) = (ordered::bar_for(&args.file, "games", || Ok(open()?.count()))?, interrupt::catch());
     // After Ctrl-C the rest of a file is copied out unreviewed, but a pipe is not waited for.
     let games = games.take_while(|_| !stop.load(Relaxed) || args.file.is_file());
     let review = |(number, game): Numbered| {
         let wanted = game.as_ref().ok().filter(|_| !stop.load(Relaxed));
-        let review = wanted.map_or(Ok(None), |record| reviewer.review(record, stop));
+        let review = wanted.map_or(Ok(None), |record| reviewer(record).review(record, stop));
         (number, game, review)
     };
     let status =
@@ -85,7 +92,7 @@ pub(super) fn run(args: &Args) -> Outcome {
                 Ok(())
             }
         });
-    endings::report_damage(Some(&reviewer.tables));
+    endings.report_damage();
     super::filter::note_players(&filter);
     let all_good = results.all_good;
     results.finish().and(status)?;

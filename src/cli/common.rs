@@ -11,7 +11,6 @@ use clap::builder::{PossibleValue, RangedU64ValueParser};
 
 use crate::notation::pdn::{ChosenRules, Encoding, Style};
 use crate::rules::{DrawRules, Rules, Variant};
-use crate::tables::Tables;
 
 /// An error ends the process with status 1, or 2 if it is a [`Usage`].
 pub(super) type Outcome = anyhow::Result<ExitCode>;
@@ -117,13 +116,6 @@ pub(super) fn thread_count() -> RangedU64ValueParser<usize> {
 /// A pool of this many threads, or of one for each core.
 pub(super) fn thread_pool(threads: Option<usize>) -> anyhow::Result<rayon::ThreadPool> {
     Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(8 << 20).build()?)
-}
-
-/// The built-in tables and those in `folder`. What cannot be used is named on standard error.
-pub(super) fn open_tables(folder: Option<&std::path::Path>) -> std::sync::Arc<Tables> {
-    let (tables, errors) = folder.map_or_else(|| (Tables::built_in(), Vec::new()), Tables::open);
-    errors.iter().for_each(|error| note(format_args!("error: {error}")));
-    tables.into()
 }
 
 /// Reads a time in seconds, which must be more than zero.

@@ -1,10 +1,10 @@
 //! `shashki gui`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::common::{Outcome, note, open_tables};
+use super::common::{Outcome, note};
+use super::endings::TablesArgs;
 use crate::gui::server::{Server, is_board};
 use crate::rules::Variant;
 
@@ -19,22 +19,21 @@ pub(super) struct Args {
     /// Do not open a browser
     #[arg(long)]
     no_open: bool,
-    /// A folder of endgame tables, beside the built-in ones
-    #[arg(long, value_name = "DIR")]
-    tables: Option<PathBuf>,
+    #[command(flatten)]
+    tables: TablesArgs,
     /// The game to open [default: the one that the browser had last]
     #[arg(long, value_enum, ignore_case = true)]
     variant: Option<Variant>,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    let wanted = args.port.unwrap_or(USUAL_PORT);
+    let (wanted, stock) = (args.port.unwrap_or(USUAL_PORT), args.tables.open()?.0);
     let server = match Server::bind(wanted) {
         Ok(server) => server,
         Err(_) if is_board(wanted) => {
             show(&args, wanted)?;
             note("A board is already running there.");
-            if args.tables.is_some() {
+            if stock.is_none_or(|stock| stock.folder.is_some()) {
                 note("It keeps its own tables: close it first to use others.");
             }
             return Ok(ExitCode::SUCCESS);
@@ -43,14 +42,13 @@ pub(super) fn run(args: Args) -> Outcome {
         Err(_) => Server::bind(0)?,
     };
     show(&args, server.port())?;
-    let tables = open_tables(args.tables.as_deref());
     if server.port() != USUAL_PORT {
         note(format!(
             "The browser keeps games for each address: those saved at the usual one are at http://127.0.0.1:{USUAL_PORT}/"
         ));
     }
     note("Press Ctrl-C to close the board.");
-    server.run(tables, args.tables)?;
+    server.run(stock, args.variant.unwrap_or_default())?;
     Ok(ExitCode::SUCCESS)
 }
 

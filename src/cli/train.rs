@@ -9,16 +9,18 @@ use std::time::Instant;
 
 use clap::value_parser;
 
-use super::common::{Outcome, Usage, VariantArg, note, open_tables, thread_count, thread_pool};
-use crate::eval::Network;
+use super::common::{Outcome, Usage, VariantArg, note, thread_count, thread_pool};
+use super::endings::open_tables;
 use crate::eval::network::MAX_STAGES;
+use crate::eval::{Calibration, Network};
 use crate::rules::{Position, Variant};
 use crate::search::{Params, Setup};
 use crate::support::files::{Kind, Output};
 use crate::support::shard::Shard;
 use crate::support::{interrupt, progress};
+use crate::tables::Tables;
 use crate::train::openings::{Balance, Suite};
-use crate::train::{calibrate, fit, selfplay, tune, untrained_network};
+use crate::train::{fit, selfplay, settle, tune, untrained_network};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -32,7 +34,7 @@ enum Step {
     Play(Play),
     /// Train a network on such games, quantise it and write it out
     Fit(Fit),
-    /// Fit a network's winning chances to slower games that it played
+    /// Fit a network's chances to results that tables and deep searches settle
     Calibrate(Calibrate),
     /// Tune the search's constants by self-play, and print them
     Tune(Tune),
@@ -138,15 +140,27 @@ struct Fit {
 
 #[derive(clap::Args)]
 struct Calibrate {
-    /// Folders or files of games
+    /// Folders or files of games, from which to take positions
     #[arg(required = true)]
     data: Vec<PathBuf>,
-    /// The network that played them
+    /// The network to calibrate
     #[arg(long)]
     network: PathBuf,
     /// The network file to write
     #[arg(long)]
     out: PathBuf,
+    /// Positions to settle
+    #[arg(long, default_value_t = 1000, value_parser = value_parser!(u32).range(1..=50_000))]
+    positions: u32,
+    /// Nodes of the searches whose scores are calibrated; those that settle results get six times as many
+    #[arg(long, default_value_t = 100_000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// A folder of endgame tables, which settle results sooner and more surely
+    #[arg(long)]
+    tables: Option<PathBuf>,
+    /// Threads to work on [default: one a core]
+    #[arg(long, value_parser = thread_count())]
+    threads: Option<usize>,
     #[command(flatten)]
     game: VariantArg,
 }
@@ -210,10 +224,15 @@ pub(super) fn run(args: Args) -> Outcome {
     match args.step {
         Step::Play(args) => thread_pool(args.shared.threads)?.install(|| play(args)),
         Step::Fit(args) => thread_pool(args.shared.threads)?.install(|| fit(args)),
-        Step::Calibrate(args) => calibrate(&args),
+        Step::Calibrate(args) => thread_pool(args.threads)?.install(|| calibrate(args)),
         Step::Tune(args) => thread_pool(args.shared.threads)?.install(|| tune(&args)),
         Step::Openings(args) => thread_pool(args.shared.threads)?.install(|| openings(&args)),
     }
+}
+
+/// Training uses tables only when told to, so that a recipe gives the same on every machine.
+fn named_tables(folder: Option<&Path>) -> anyhow::Result<Option<Arc<Tables>>> {
+    folder.map(|folder| open_tables(Some(folder))).transpose()
 }
 
 fn play(args: Play) -> Outcome {
@@ -222,7 +241,7 @@ fn play(args: Play) -> Outcome {
     if args.untrained {
         setup.network = Arc::new(untrained_network(variant, seed));
     }
-    setup.tables = args.tables.map(|folder| open_tables(Some(&folder)));
+    setup.tables = named_tables(args.tables.as_deref())?;
     let run = selfplay::Run {
         variant,
         setup,
@@ -247,7 +266,7 @@ fn fit(args: Fit) -> Outcome {
         variant: shared.single_board()?,
         data,
         start,
-        tables: tables.map(|folder| open_tables(Some(&folder))),
+        tables: named_tables(tables.as_deref())?,
         endings: endings as usize,
         stages,
         epochs,
@@ -268,23 +287,32 @@ fn fit(args: Fit) -> Outcome {
     save(&network, &output, &out)
 }
 
-fn calibrate(args: &Calibrate) -> Outcome {
+fn calibrate(args: Calibrate) -> Outcome {
     let output = Output::claim(&args.out, Kind::NETWORK, &[&args.network])?;
-    let mut network = Network::load(&args.network, args.game.variant)?;
-    network.calibration = calibrate::by_games(&network, &args.data)?;
-    save(&network, &output, &args.out)
+    let network = Arc::new(Network::load(&args.network, args.game.variant)?);
+    let tables = named_tables(args.tables.as_deref())?;
+    let setup = Setup { network: network.clone(), tables, ..Setup::new(network.variant) };
+    let settling =
+        settle::Settling { setup, data: args.data, starts: args.positions as usize, nodes: args.nodes };
+    let bar = progress::bar(0, "positions");
+    let calibration = settling.calibrate(&bar, interrupt::catch())?;
+    bar.finish_and_clear();
+    let Some(calibration) = calibration else { return Ok(ExitCode::from(interrupt::EXIT_STATUS)) };
+    save(
+        &Network { calibration, ..Network::new(network.variant, network.stages.clone()) },
+        &output,
+        &args.out,
+    )
 }
 
 fn save(network: &Network, output: &Output, out: &Path) -> Outcome {
     output.write(&network.to_bytes())?;
-    let scale = network.calibration;
+    let Calibration { man, many, few } = network.calibration;
+    let [many, few] = [many, few].map(|curve| format!("{} (spread {})", curve.even_odds, curve.spread));
     writeln!(
         io::stdout(),
-        "wrote {}: a man is {} units; half the games are won at {}, spread {}",
-        out.display(),
-        scale.man,
-        scale.even_odds,
-        scale.spread
+        "wrote {}: a man is {man} units; half the positions are won at {many} with many pieces, {few} with few",
+        out.display()
     )?;
     Ok(ExitCode::SUCCESS)
 }

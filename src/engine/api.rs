@@ -7,7 +7,7 @@ use super::options::DEFAULT_HASH_MB;
 use crate::book::Book;
 use crate::eval::{Kernel, Network};
 use crate::rules::{Game, Rules, Variant};
-use crate::search::{Control, Limits, Line, Params, Report, ResourceError, Searcher, Setup, Skill, Verdict};
+use crate::search::{Chances, Control, Limits, Line, Params, Report, ResourceError, Searcher, Setup, Skill};
 use crate::tables::Tables;
 
 /// Searches positions of any variant, and remembers what it can from one search to the next.
@@ -192,6 +192,7 @@ impl Engine {
             tables: self.tables(),
             params: self.params.unwrap_or(standard.params),
             skill: Skill::new(self.skill, self.skill_seed),
+            presses: false,
             lines: self.lines,
         }
     }
@@ -203,9 +204,9 @@ impl Engine {
         let chosen = book.choose(game.position(), *variety, &mut fastrand::Rng::new())?;
         let calibration = setup.network.calibration;
         let hundredths = chosen.score.unwrap_or(0);
-        let score = (hundredths as f32 * calibration.man / 100.0) as i32;
-        let (verdict, chances) = (Verdict::Hundredths(hundredths), calibration.per_mille(score));
-        let line = Line { score, verdict, result: None, chances, moves: vec![chosen.mv] };
+        let score = (hundredths as f32 * calibration.man / 100.0).round() as i32;
+        let curve = calibration.curve(game.variant().spec(), game.position().towers().count() as u32);
+        let line = Line::new(vec![chosen.mv], score, score, Chances::estimated(curve, score), &calibration);
         Some(Report { lines: vec![line], ..Report::default() })
     }
 }

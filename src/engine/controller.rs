@@ -1,5 +1,6 @@
 //! The engine as a text protocol sees it: a current game, options by name, and one task at a time.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -12,6 +13,7 @@ use crate::book::Book;
 use crate::eval::Network;
 use crate::rules::{Game, Move, Position, Rules, Variant};
 use crate::search::{Control, Limits, Platform, Report};
+use crate::support::format::FileError;
 use crate::tables::Tables;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,13 +45,19 @@ pub(crate) struct Controller {
     overhead: Duration,
     /// The variant of `EvalFile`, if one is set.
     network_for: Option<Variant>,
-    /// The folder's tables; nothing for the built-in ones.
+    /// Nothing for the built-in ones.
     tables: Option<Arc<Tables>>,
+    /// Finds the tables to use where `TablePath` is empty.
+    usual_tables: Option<TableFinder>,
+    /// Faults in those, which the next search reports.
+    untold: Cell<Vec<String>>,
     use_tables: bool,
     book: BookOptions,
     pub platform: Platform,
     pub show_chances: bool,
 }
+
+type TableFinder = fn() -> (Tables, Vec<FileError>);
 
 struct BookOptions {
     enabled: bool,
@@ -74,6 +82,8 @@ impl Controller {
             overhead: Duration::from_millis(options::DEFAULT_OVERHEAD_MS),
             network_for: None,
             tables: None,
+            usual_tables: None,
+            untold: Cell::default(),
             use_tables: true,
             book: BookOptions {
                 enabled: false,
@@ -84,6 +94,13 @@ impl Controller {
             platform,
             show_chances: false,
         }
+    }
+
+    /// Opens the usual tables now, before any clock runs.
+    #[cfg(feature = "cli")]
+    pub fn find_tables_with(&mut self, finder: TableFinder) {
+        self.usual_tables = Some(finder);
+        self.untold = self.set(Setting::TablePath(String::new())).unwrap_or_default().into();
     }
 
     pub fn game(&self) -> &Game {
@@ -144,7 +161,10 @@ impl Controller {
                 engine.set_network(network.map(Arc::new));
             }
             Setting::TablePath(path) => {
-                let (tables, faults) = path_of(&path).map(Tables::open).unzip();
+                let opened =
+                    path_of(&path).map(Tables::open).or_else(|| self.usual_tables.map(|find| find()));
+                let (tables, faults) = opened.unzip();
+                self.untold.take();
                 self.tables = tables.map(Arc::new);
                 engine.set_tables(self.tables());
                 return Ok(faults.iter().flatten().map(ToString::to_string).collect());
@@ -211,7 +231,8 @@ impl Controller {
     }
 
     fn task(&self, control: Control, work: Work) -> Task {
-        Task { engine: self.engine.clone(), game: self.game.clone(), control: Arc::new(control), work }
+        let (game, faults) = (self.game.clone(), self.untold.take());
+        Task { engine: self.engine.clone(), game, faults, control: Arc::new(control), work }
     }
 }
 
@@ -224,6 +245,8 @@ enum Work {
 pub(crate) struct Task {
     engine: Arc<Mutex<Engine>>,
     game: Game,
+    /// To report before the work.
+    faults: Vec<String>,
     pub control: Arc<Control>,
     work: Work,
 }
@@ -242,6 +265,7 @@ impl Task {
 
     /// The last event is always [`Event::Finished`] or [`Event::Counted`].
     pub fn run(&self, listener: &mut dyn FnMut(Event)) {
+        self.faults.iter().for_each(|fault| listener(Event::Fault(fault.clone())));
         match &self.work {
             Work::Search(request) => self.search(&request.limits, listener),
             Work::Perft(depth) => self.perft(*depth, listener),

@@ -25,7 +25,7 @@ pub(crate) enum Setting {
     ClearHash,
     DrawRules(DrawRules),
     LastPieceLoses(bool),
-    /// An empty path stands for what is built in, here and in the next two.
+    /// An empty path stands for the default, here and in the next two.
     EvalFile(String),
     TablePath(String),
     BookFile(String),

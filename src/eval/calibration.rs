@@ -2,23 +2,49 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// Measured on self-play when a network is trained. All three are in the search's own units.
+use crate::rules::Spec;
+
+/// How the chance of a win under best play rises with the score, in the search's own units.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Calibration {
-    /// What an extra man is worth in a level position.
-    pub man: f32,
-    /// The score at which half the games are won.
+pub(crate) struct Curve {
+    /// The score at which half the positions are won.
     pub even_odds: f32,
     /// The rise in score that multiplies the odds of winning by e.
     pub spread: f32,
 }
 
-impl Calibration {
-    pub const NEUTRAL: Calibration = Calibration { man: 300.0, even_odds: 150.0, spread: 80.0 };
+impl Curve {
+    pub fn win_chance(self, score: i32) -> f32 {
+        1.0 / (1.0 + ((self.even_odds - score as f32) / self.spread).exp())
+    }
 
-    pub(super) fn is_valid(&self) -> bool {
-        [self.man, self.even_odds, self.spread].iter().all(|value| (1.0..=10_000.0).contains(value))
+    /// The score at which 99 positions in 100 are won.
+    pub fn clear_win(self) -> i32 {
+        (self.even_odds + 99f32.ln() * self.spread) as i32
+    }
+}
+
+/// Measured when a network is trained.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Calibration {
+    /// What an extra man is worth in a level position, in the search's own units.
+    pub man: f32,
+    /// The curve while two thirds of the pieces or more are on the board.
+    pub many: Curve,
+    /// The curve once a quarter or fewer are, where a large lead may still be only a draw.
+    pub few: Curve,
+}
+
+impl Calibration {
+    pub const NEUTRAL: Calibration = {
+        let curve = Curve { even_odds: 150.0, spread: 80.0 };
+        Calibration { man: 300.0, many: curve, few: curve }
+    };
+
+    pub fn is_valid(&self) -> bool {
+        bytemuck::cast::<_, [f32; 5]>(*self).iter().all(|value| (1.0..=10_000.0).contains(value))
     }
 
     /// The score with a man as 100.
@@ -26,13 +52,15 @@ impl Calibration {
         (score as f32 * 100.0 / self.man).round() as i32
     }
 
-    pub fn win_chance(&self, score: i32) -> f32 {
-        1.0 / (1.0 + ((self.even_odds - score as f32) / self.spread).exp())
-    }
-
-    /// Wins, draws and losses in a thousand games.
-    pub fn per_mille(&self, score: i32) -> [u32; 3] {
-        let [wins, losses] = [score, -score].map(|score| (self.win_chance(score) * 1000.0) as u32);
-        [wins, 1000u32.saturating_sub(wins + losses), losses]
+    /// The curve for a board with this many pieces, or towers.
+    pub fn curve(&self, spec: &Spec, pieces: u32) -> Curve {
+        let [few, many] = [1.0 / 4.0, 2.0 / 3.0].map(|share| share * (2 * spec.men()) as f32);
+        // The curves differ by far more between six and eight pieces than between fourteen and sixteen.
+        let lateness = ((1.0 / pieces as f32 - 1.0 / many) / (1.0 / few - 1.0 / many)).clamp(0.0, 1.0);
+        let between = |many: f32, few: f32| many + (few - many) * lateness;
+        Curve {
+            even_odds: between(self.many.even_odds, self.few.even_odds),
+            spread: between(self.many.spread, self.few.spread),
+        }
     }
 }

@@ -14,7 +14,7 @@ mod portable;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod simd128;
 
-pub(crate) use calibration::Calibration;
+pub(crate) use calibration::{Calibration, Curve};
 pub(crate) use kernel::Kernel;
 pub use network::Network;
 

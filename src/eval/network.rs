@@ -10,10 +10,10 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 
-use super::calibration::Calibration;
+use super::calibration::{Calibration, Curve};
 use super::features;
 use crate::rules::{Variant, catalogue};
 use crate::support::format::{FileError, Format, load};
@@ -41,7 +41,7 @@ pub(super) const SECOND_SHIFT: i32 = 10;
 pub(crate) const WEIGHT_ONE: i32 = 1 << SECOND_SHIFT;
 pub(crate) const OUTPUT_ONE: i32 = ACTIVATION_ONE * WEIGHT_ONE;
 
-pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 2 };
+pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 3 };
 const MAX_FILE_SIZE: u64 = 4 << 20;
 
 // The weights are stored as they lie in memory.
@@ -72,6 +72,22 @@ struct Header {
     /// The variant's name, padded with zeros.
     variant: [u8; 16],
     calibration: Calibration,
+}
+
+/// Before version 3 a header has one curve for all positions.
+const ONE_CURVE_HEADER: usize = size_of::<Header>() - size_of::<Curve>();
+
+impl Header {
+    /// Takes the header off the front of a payload.
+    fn read(version: u32, payload: &mut &[u8]) -> Option<Header> {
+        let stored = payload.split_off(..if version < 3 { ONE_CURVE_HEADER } else { size_of::<Header>() })?;
+        let mut header = Header::zeroed();
+        bytemuck::bytes_of_mut(&mut header)[..stored.len()].copy_from_slice(stored);
+        if version < 3 {
+            header.calibration.few = header.calibration.many;
+        }
+        Some(header)
+    }
 }
 
 /// The weights that judge the quiet positions of one game.
@@ -208,11 +224,9 @@ impl Network {
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Network> {
-        let (version, payload) = FORMAT.open_any(bytes)?;
-        let Some((header, mut weights)) = payload.split_at_checked(size_of::<Header>()) else {
-            bail!("the network has no header");
-        };
-        let Header { variant, calibration } = bytemuck::pod_read_unaligned(header);
+        let (version, mut weights) = FORMAT.open_any(bytes)?;
+        let Header { variant, calibration } =
+            Header::read(version, &mut weights).context("the network has no header")?;
         let variant = String::from_utf8_lossy(&variant).trim_end_matches('\0').parse()?;
         ensure!(calibration.is_valid(), "the network's calibration is out of range");
         let mut stages: Vec<Stage> = Vec::new();
@@ -244,17 +258,16 @@ impl Network {
         FORMAT.seal(&payload)
     }
 
-    /// Tells networks apart. One of a single stage has the number that it has in format version 1,
-    /// which stored training games name it by.
+    /// Tells networks apart. The number is the checksum in the oldest format that holds the weights,
+    /// which is what stored training games name a network by.
     #[cfg(feature = "cli")]
     pub(crate) fn fingerprint(&self) -> u32 {
-        let mut bytes = self.to_bytes();
+        let (mut bytes, is_staged) = (self.to_bytes(), self.stages.len() > 1);
         bytes.truncate(bytes.len() - 4);
-        if self.stages.len() == 1 {
-            bytes[FORMAT.magic.len()] = 1;
-            let first_stage = FORMAT.magic.len() + 4 + size_of::<Header>();
-            bytes.drain(first_stage..first_stage + 4);
-        }
+        bytes[FORMAT.magic.len()] = 1 + u8::from(is_staged);
+        let header = FORMAT.magic.len() + 4;
+        let weights = header + size_of::<Header>() + if is_staged { 0 } else { size_of::<u32>() };
+        bytes.drain(header + ONE_CURVE_HEADER..weights);
         crc32fast::hash(&bytes)
     }
 }

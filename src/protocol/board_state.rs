@@ -32,13 +32,13 @@ pub(super) fn describe(game: &Game, tables: Option<&Tables>) -> Value {
         "pieces": pieces,
         "routes": routes,
         "last": game.moves().last().into_iter().flat_map(Move::routes).map(route).collect::<Vec<_>>(),
-        "outcome": game.outcome().map(outcome),
-        "boards": game.board_outcomes().map(|end| end.map(outcome)).collect::<Vec<_>>(),
+        "outcome": game.outcome().map(outcome_json),
+        "boards": game.board_outcomes().map(|end| end.map(outcome_json)).collect::<Vec<_>>(),
         "tables": values,
     })
 }
 
-fn outcome(outcome: Outcome) -> Value {
+pub(crate) fn outcome_json(outcome: Outcome) -> Value {
     json!({
         "winner": outcome.winner().map(side),
         "points": [outcome.points(Color::White), outcome.points(Color::Black)],

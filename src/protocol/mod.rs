@@ -13,6 +13,8 @@ mod text;
 mod uci;
 
 #[cfg(feature = "cli")]
+pub(crate) use board_state::outcome_json;
+#[cfg(feature = "cli")]
 pub(crate) use serve::serve;
 #[cfg(feature = "cli")]
 pub(crate) use session::Dialect;

@@ -20,6 +20,7 @@ use super::text::first_word;
 use crate::engine::Engine;
 use crate::search::{Control, Platform};
 use crate::support::lines::{Line, read_line};
+use crate::tables::stock::usual_tables;
 
 /// In bytes: room for a game of over 100,000 plies.
 const MAX_LINE: usize = 1 << 20;
@@ -72,7 +73,8 @@ pub(crate) fn serve(
             closed.fetch_or(sent.is_err(), Relaxed);
         }
     });
-    let conversation = Conversation::new(Engine::new()?, Platform::default(), out.clone(), dialect);
+    let mut conversation = Conversation::new(Engine::new()?, Platform::default(), out.clone(), dialect);
+    conversation.host.engine.find_tables_with(usual_tables);
     let ((messages, inbox), (jobs, to_do)) = (mpsc::sync_channel(2), mpsc::channel());
     let finished = messages.clone();
     let worker =

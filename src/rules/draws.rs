@@ -212,6 +212,12 @@ impl MoveCounts {
         diagonal.min(material).min(kings)
     }
 
+    /// The count that would run out first, if any applies.
+    pub fn nearest<B: Board>(self, board: &B, rules: DrawRules) -> Option<Reason> {
+        let nearest = self.running::<B>(board.tops(), rules).into_iter().min_by_key(|&(left, _)| left)?;
+        (nearest.0 < u16::MAX && both_have_kings(board.tops())).then_some(nearest.1)
+    }
+
     /// The plies left on the counts of the diagonal, the material and the king moves, which are
     /// `u16::MAX` where a count does not apply.
     #[inline(always)]

@@ -24,6 +24,9 @@ use crate::support::cpu::with_cpu;
 
 /// A forced move is searched just enough to give it a score and a move to ponder on.
 const FORCED_MOVE_DEPTH: u32 = 4;
+/// Once every result is certain, the search takes four times its nodes so far and this many more, to
+/// look for a quicker end or a harder draw.
+const NODES_AFTER_CERTAINTY: u64 = 3_000_000;
 
 type Roots<'a> = Vec<Box<dyn RootSearch + 'a>>;
 type Listener<'a> = Option<&'a mut dyn FnMut(&Report)>;
@@ -174,6 +177,7 @@ impl<'a> Deepening<'a> {
         let dismissal = Dismissal(self.job);
         let mut roots = self.roots(memory, true);
         let (mut depth, mut trend, mut told) = (0, Trend::default(), Report::default());
+        let mut certain_since = None;
         while roots.iter_mut().all(|root| root.iterate(depth + 1)) {
             depth += 1;
             self.job.counters.has_move.store(true, Relaxed);
@@ -181,7 +185,11 @@ impl<'a> Deepening<'a> {
             let boards: Vec<Progress> = roots.iter().map(|root| root.progress()).collect();
             let steady_for = boards.iter().map(|board| board.steady_for).min().unwrap_or(0);
             trend.add(boards.iter().map(|board| board.score).sum(), steady_for);
-            if depth >= self.last_depth() || self.is_enough(&boards, depth, &trend) {
+            if self.is_solved(&boards, depth, &mut certain_since) {
+                // Scripts look for the depth that they asked for, and it could change no result.
+                depth = self.job.limits.depth.map_or(depth, |_| self.last_depth());
+                break;
+            } else if depth >= self.last_depth() || self.is_enough(&boards, &trend) {
                 break;
             }
             if let Some(listener) = &mut listener {
@@ -209,17 +217,24 @@ impl<'a> Deepening<'a> {
         }
     }
 
-    fn is_enough(&self, boards: &[Progress], depth: u32, trend: &Trend) -> bool {
+    fn is_playing(&self) -> bool {
+        self.job.limits.clock.is_some() && !self.job.control.is_pondering()
+    }
+
+    fn is_enough(&self, boards: &[Progress], trend: &Trend) -> bool {
         let (job, limits) = (self.job, self.job.limits);
         let wins_within =
             |moves: u32| boards.iter().all(|board| board.score >= win_in(2 * moves.min(500) as usize));
-        if limits.mate.is_some_and(wins_within)
+        limits.mate.is_some_and(wins_within)
             || limits.soft_nodes.is_some_and(|nodes| job.counters.nodes.load(Relaxed) >= nodes)
             || job.account(0, 0, true) == 0
-        {
-            return true;
-        }
-        let is_playing = limits.clock.is_some() && !job.control.is_pondering();
+            || self.is_playing() && job.budget.is_spent(job.control.elapsed(), trend)
+    }
+
+    /// Whether deeper iterations have nothing to add. `certain_since` keeps the nodes at which every
+    /// result became certain.
+    fn is_solved(&self, boards: &[Progress], depth: u32, certain_since: &mut Option<u64>) -> bool {
+        let (job, is_playing) = (self.job, self.is_playing());
         // Reductions can hide a quicker end until the depth is well past it. Analysis has the time to look.
         let is_proven = |score: Score| {
             let needed = if is_playing { 2 * (WIN - score.abs()) } else { 3 * (WIN - score.abs()) + 8 };
@@ -229,9 +244,11 @@ impl<'a> Deepening<'a> {
             let is_forced = board.is_known || is_playing && board.moves == 1;
             is_proven(board.least_decided) || is_forced && depth >= FORCED_MOVE_DEPTH
         };
-        // A depth that was asked for is reached, as scripts look for it.
-        (is_playing || limits.depth.is_none()) && boards.iter().all(is_settled)
-            || is_playing && job.budget.is_spent(job.control.elapsed(), trend)
+        let nodes = job.counters.nodes.load(Relaxed);
+        let is_certain = job.game.outcome().is_some() || boards.iter().all(|board| board.is_certain);
+        *certain_since = (is_certain && job.limits.mate.is_none()).then(|| certain_since.unwrap_or(nodes));
+        boards.iter().all(is_settled)
+            || certain_since.is_some_and(|since| nodes >= since.saturating_mul(4) + NODES_AFTER_CERTAINTY)
     }
 
     /// Sampling the hash table takes as long as a self-play move, so only a report that is `heard` does.

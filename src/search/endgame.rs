@@ -3,15 +3,20 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use super::chances::Chances;
 use super::job::Job;
-use super::score::{CERTAIN_WIN, Score, TABLE_WIN, signed, win_in};
-use super::setup::Setup;
+use super::limits::Limits;
+use super::score::{DOUBTFUL_WIN, Score, TABLE_WIN, signed, win_in};
 use crate::rules::{Board, Lane, movegen};
 use crate::tables::{Value, Wdl};
 
 /// Each ply of a line from the tables costs up to a few milliseconds.
 const LINE_PLIES: usize = 24;
 const TIME_FOR_A_LINE: Duration = Duration::from_millis(500);
+const MOST_EFFORT: u64 = 1000;
+/// Each ply of a doubtful win's way costs about a hundredth of a man, so that it shows.
+const WAY_STEP: Score = 4;
+const LONGEST_WAY: Score = 249;
 
 /// The tables' view of one root move.
 #[derive(Clone, Copy, Default)]
@@ -30,20 +35,25 @@ pub(super) struct Consultation {
     pub table_pieces: u32,
 }
 
-/// A win that a move count may draw is worth steering for, but is never announced. It scores as a
-/// position that the network expects to win three times in four.
-pub(super) fn likely_win(setup: &Setup) -> Score {
-    let calibration = &setup.network.calibration;
-    ((calibration.even_odds + calibration.spread) as Score).min(CERTAIN_WIN - 1)
+/// The score and the chances of a root move that the tables hold.
+pub(super) fn worth(value: Value) -> (Score, Chances) {
+    let result = value.leaning();
+    if value.wdl() == result {
+        let win = value.plies().map_or(TABLE_WIN, |plies| win_in(plies.into()));
+        return (signed(result, win), Chances::certain(result));
+    }
+    let way = value.conversion.map_or(LONGEST_WAY, |plies| Score::from(plies).min(LONGEST_WAY));
+    let chances = if result == Wdl::Win { Chances::WIN_IN_DOUBT } else { -Chances::WIN_IN_DOUBT };
+    (signed(result, DOUBTFUL_WIN - WAY_STEP * way), chances)
 }
 
-pub(super) fn score_of(value: Value, setup: &Setup) -> Score {
-    let win = match value.plies() {
-        Some(plies) => win_in(plies.into()),
-        None if value.wdl() == value.leaning() => TABLE_WIN,
-        None => likely_win(setup),
-    };
-    signed(value.leaning(), win)
+/// The blocks of distances that may be read to promise the length of a win: about one for each two
+/// milliseconds that the move may take.
+fn effort(limits: &Limits) -> usize {
+    let time = limits.move_time.or(limits.clock.map(|clock| clock.remaining / 50));
+    let by_time = time.map(|time| time.as_millis() as u64 / 2);
+    let by_nodes = limits.nodes.or(limits.soft_nodes).map(|nodes| (nodes / 2000).max(40));
+    [by_time, by_nodes].into_iter().flatten().fold(MOST_EFFORT, u64::min) as usize
 }
 
 pub(super) fn consult<B: Board>(job: &Job, board: &B, game: &Lane, lines: usize) -> Consultation {
@@ -51,7 +61,9 @@ pub(super) fn consult<B: Board>(job: &Job, board: &B, game: &Lane, lines: usize)
     let Some(tables) = job.setup.tables_for::<B>(rules) else { return Consultation::default() };
     tables.start_search(B::SPEC.variant);
     let wanted = if job.limits.only.is_empty() { lines } else { usize::MAX };
-    let ranked = tables.rank_moves(board, game, rules, wanted, &|| job.must_answer()).unwrap_or_default();
+    let ranked = tables
+        .rank_moves(board, game, rules, wanted, effort(job.limits), &|| job.must_answer())
+        .unwrap_or_default();
     // A search for the end of the game must not stop at wins without a distance.
     if job.limits.mate.is_some() && ranked.first().is_none_or(|best| best.value.plies().is_none()) {
         return Consultation::default();
@@ -86,7 +98,7 @@ pub(super) fn table_line<B: Board>(job: &Job, root: &B, game: &Lane, first: B::M
         if game.now.outcome.is_some() || line.len() == LINE_PLIES {
             return Some(line);
         }
-        let ranked = tables.rank_moves(&board, &game, rules, 1, &|| job.must_answer());
+        let ranked = tables.rank_moves(&board, &game, rules, 1, 0, &|| job.must_answer());
         match ranked.as_ref().and_then(|ranked| ranked.first()).filter(|_| !job.must_answer()) {
             Some(best) => line.push(movegen::legal_moves(&board)[best.place]),
             None => return Some(line),

@@ -72,13 +72,16 @@ impl Limits {
         Limits { clock: Some(clock), ..Limits::default() }
     }
 
+    pub(crate) fn is_timed(&self) -> bool {
+        self.move_time.is_some() || self.clock.is_some()
+    }
+
     /// Whether there is any limit.
     pub fn is_bounded(&self) -> bool {
         self.depth.is_some()
             || self.nodes.is_some()
             || self.soft_nodes.is_some()
-            || self.move_time.is_some()
-            || self.clock.is_some()
+            || self.is_timed()
             || self.mate.is_some()
     }
 }

@@ -4,6 +4,7 @@
 //! searches the root moves (`root`), the best line under them (`principal`), the rest of the tree
 //! (`scout`), and the captures at its leaves (`quiescence`). Each of those files uses only the ones after it.
 
+mod chances;
 mod clock;
 mod control;
 mod deepen;
@@ -30,6 +31,7 @@ mod skill;
 mod turns;
 mod worker;
 
+pub(crate) use chances::Chances;
 pub use control::{Control, Platform};
 #[cfg(feature = "cli")]
 pub(crate) use limits::MAX_DEPTH;

@@ -21,16 +21,13 @@ pub(super) struct Path<'a> {
     pub rules: Rules,
     /// Whether the search is looking past a move count that has run out.
     is_past_count: bool,
-    /// Up to this ply, young counts are enough to show that the game goes on.
-    plain_plies: usize,
     /// By ply.
     keys: [u64; MAX_PLY + 1],
 }
 
 impl<'a> Path<'a> {
     pub fn new(game: &'a Lane, rules: Rules) -> Path<'a> {
-        let plain_plies = if rules.last_piece_loses { 0 } else { MAX_PLY };
-        Path { game, rules, is_past_count: false, plain_plies, keys: [0; MAX_PLY + 1] }
+        Path { game, rules, is_past_count: false, keys: [0; MAX_PLY + 1] }
     }
 
     /// Leaves the move counts aside until [`Path::restore_counts`] gets what this returns.
@@ -48,20 +45,17 @@ impl<'a> Path<'a> {
     #[inline(always)]
     pub fn enter<B: Board>(&mut self, node: &Node<B>) -> Option<Ending> {
         self.keys[node.ply] = node.key;
-        if !B::SPEC.towers & node.counts.are_young() & (node.ply < self.plain_plies) {
+        if !B::SPEC.towers & node.counts.are_young() & !self.rules.last_piece_loses {
             return None;
         }
         let times = self.times(node);
-        let may_end =
-            (times >= 3) | self.rules.last_piece_loses | node.counts.may_draw() | (node.ply >= MAX_PLY);
+        let may_end = (times >= 3) | self.rules.last_piece_loses | node.counts.may_draw();
         if may_end { self.judge(node, times) } else { None }
     }
 
     #[inline(always)]
     fn judge<B: Board>(&self, node: &Node<B>, times: u32) -> Option<Ending> {
-        let Some(outcome) = self.rules.judge(&node.board, node.counts, times) else {
-            return (node.ply >= MAX_PLY).then_some(Ending::Score(DRAW));
-        };
+        let outcome = self.rules.judge(&node.board, node.counts, times)?;
         Some(match outcome.winner() {
             Some(winner) if winner == node.board.side() => Ending::Score(win_in(node.ply)),
             Some(_) => Ending::Score(-win_in(node.ply)),

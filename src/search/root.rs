@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::chances::Chances;
 use super::endgame::{self, Advice, Consultation};
 use super::job::Job;
 use super::memory::BoardMemory;
@@ -54,6 +55,8 @@ pub(super) struct Progress {
     pub score: Score,
     /// Whether the tables have fixed every line, so that no search can change them.
     pub is_known: bool,
+    /// Whether every line's result is certain.
+    pub is_certain: bool,
     pub moves: usize,
     pub deepest: usize,
     /// The iterations for which the best move has stayed the same.
@@ -175,18 +178,18 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
         }
     }
 
-    /// The score to report, and the result if it is certain.
-    fn verdict(&self, root_move: &RootMove<B::Move>) -> (Score, Option<Wdl>) {
-        match (root_move.advice.value, root_move.score) {
-            (Some(value), _) => {
-                let score = endgame::score_of(value, self.worker.job.setup);
-                (score, (value.wdl() == value.leaning()).then(|| value.wdl()))
-            }
-            (None, score) if is_certain(score) => (score, Some(if score > 0 { Wdl::Win } else { Wdl::Loss })),
-            (None, score) if score.abs() <= TIE_BREAK_RANGE && self.meets_count(&root_move.line) => {
-                (DRAW, None)
-            }
-            (None, score) => (score, None),
+    /// The score to report, and the chances.
+    fn verdict(&self, root_move: &RootMove<B::Move>) -> (Score, Chances) {
+        let score = root_move.score;
+        let is_counted_out = || score.abs() <= TIE_BREAK_RANGE && self.meets_count(&root_move.line);
+        let estimate = |score| (score, Chances::estimated(self.worker.curve(&self.node), score));
+        match root_move.advice.value {
+            Some(value) if value.wdl() == value.leaning() => endgame::worth(value),
+            _ if is_certain(score) => (score, Chances::certain(Wdl::by_sign(score))),
+            _ if is_counted_out() => estimate(DRAW),
+            Some(in_doubt) => endgame::worth(in_doubt),
+            None if self.meets_table_draw(&root_move.line) => estimate(DRAW),
+            None => estimate(score),
         }
     }
 
@@ -199,14 +202,25 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
         })
     }
 
+    /// Whether a line ends in a table draw, so that its score is only pressure.
+    fn meets_table_draw(&self, line: &[B::Move]) -> bool {
+        let end = line.iter().fold(self.node.board, |board, &mv| board.play(mv));
+        self.worker.table_result(&end) == Some(Wdl::Draw)
+    }
+
     fn board_line(&self, root_move: &RootMove<B::Move>) -> BoardLine {
         let mut board = self.node.board;
         let route = |&mv| {
             let next = board.play(mv);
             movegen::route_of(&std::mem::replace(&mut board, next), mv)
         };
-        let (score, result) = self.verdict(root_move);
-        BoardLine { score, result, routes: root_move.line.iter().map(route).collect() }
+        let (score, chances) = self.verdict(root_move);
+        BoardLine {
+            score,
+            searched: root_move.score,
+            chances,
+            routes: root_move.line.iter().map(route).collect(),
+        }
     }
 }
 
@@ -255,6 +269,7 @@ impl<B: Board, C: Cpu> RootSearch for Root<'_, B, C> {
             least_decided: scores().min_by_key(|score| score.abs()).unwrap_or(DRAW),
             score: scores().next().unwrap_or(DRAW),
             is_known: self.settled.iter().all(|own| is_decided(own) && has_no_rival(own)),
+            is_certain: self.settled.iter().all(|own| self.verdict(own).1.result().is_some()),
             moves: self.moves.len(),
             deepest: self.worker.deepest,
             steady_for: self.steady_for,

@@ -1,11 +1,11 @@
 //! The scale of scores, for the side to move.
 //!
-//! From zero outwards: static scores, wins that the tables know without a distance, and wins in
-//! a known number of plies.
+//! From zero outwards: static scores, table wins that a move count may draw, table wins without a
+//! distance, and wins in a known number of plies.
 
 use std::fmt;
 
-use crate::eval::Calibration;
+use crate::eval::{Calibration, MAX_SCORE};
 use crate::tables::Wdl;
 
 pub(crate) type Score = i32;
@@ -20,6 +20,9 @@ pub(crate) const COUNTED_WIN: Score = WIN - 2000;
 pub(crate) const TABLE_WIN: Score = 20_000;
 /// Scores from here up are certain wins.
 pub(crate) const CERTAIN_WIN: Score = TABLE_WIN - 2000;
+/// A root move whose table win a move count may draw scores this, less the way to its next capture or
+/// crowning. That is above any static score.
+pub(super) const DOUBTFUL_WIN: Score = MAX_SCORE + 1000;
 
 #[inline(always)]
 pub(crate) const fn win_in(plies: usize) -> Score {
@@ -40,7 +43,7 @@ pub(crate) const fn moved_up(score: Score, plies: i32) -> Score {
 /// The score of a result whose win is worth `win`.
 #[inline(always)]
 pub(crate) const fn signed(wdl: Wdl, win: Score) -> Score {
-    (wdl as Score - Wdl::Draw as Score) * win
+    wdl.sign() * win
 }
 
 /// A score as people read it. It displays as `+0.35`, `win` or `loss in 4`.

@@ -15,6 +15,9 @@ pub(crate) struct Setup {
     pub tables: Option<Arc<Tables>>,
     pub params: Params,
     pub skill: Skill,
+    /// Whether to choose, among moves that hold, those that make the opponent's task hardest.
+    /// Otherwise every table draw scores 0.
+    pub presses: bool,
     /// How many best moves get a line of their own.
     pub lines: usize,
 }
@@ -28,6 +31,7 @@ impl Setup {
             tables: None,
             params: Params::of(variant),
             skill: Skill::FULL,
+            presses: false,
             lines: 1,
         }
     }

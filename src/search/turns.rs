@@ -3,14 +3,12 @@
 
 use std::cmp::Reverse;
 
+use super::chances::Chances;
 use super::report::Line;
-use super::score::{COUNTED_WIN, Score, Verdict};
+use super::score::{COUNTED_WIN, DRAW, Score, Verdict, is_certain};
 use super::setup::Setup;
 use crate::rules::{AnyBoard, Game, Lane, Move, Route};
 use crate::tables::Wdl;
-
-/// In Vigman's sum, a won board counts as this much.
-const WON_BOARD: Score = 1500;
 
 /// A board that has a move to search.
 pub(super) struct Part<'a> {
@@ -23,7 +21,9 @@ pub(super) struct Part<'a> {
 #[derive(Clone)]
 pub(super) struct BoardLine {
     pub score: Score,
-    pub result: Option<Wdl>,
+    /// The search's own score, where the tables or a move count have overruled it.
+    pub searched: Score,
+    pub chances: Chances,
     pub routes: Vec<Route>,
 }
 
@@ -53,6 +53,7 @@ pub(super) fn combine(
     only: &[Move],
     setup: &Setup,
 ) -> Vec<Line> {
+    let (sum, calibration) = (Sum::new(game, setup), &setup.network.calibration);
     let mut choices: Vec<Vec<&BoardLine>> = found[0].iter().map(|line| vec![line]).collect();
     if let Some(second) = found.get(1) {
         choices = found[0].iter().flat_map(|a| second.iter().map(move |b| vec![a, b])).collect();
@@ -60,35 +61,62 @@ pub(super) fn combine(
             |mv: Move| only.is_empty() || only.iter().any(|other| game.position().same_move(other, &mv));
         choices.retain(|lines| allowed(turn(parts, lines, 0)));
         // The sum is capped, so it may tie where the boards' own order does not; the sort is stable.
-        choices.sort_by_key(|lines| Reverse(capped_sum(lines)));
+        choices.sort_by_key(|lines| Reverse(sum.capped(lines.iter().map(|line| line.score))));
     }
-    let calibration = &setup.network.calibration;
     let line = |lines: &Vec<&BoardLine>| {
-        let score = total(lines);
-        let (verdict, chances) = (Verdict::new(score, calibration), calibration.per_mille(score));
-        Line { score, verdict, chances, result: result(lines), moves: turns(parts, lines, game) }
+        let searched = sum.score(lines.iter().map(|line| line.searched));
+        let score = sum.score(lines.iter().map(|line| line.score));
+        let pressure = if is_certain(searched) { DRAW } else { searched };
+        let mut whole =
+            Line::new(turns(parts, lines, game), score, pressure, sum.chances(lines), calibration);
+        if sum.banked != 0 {
+            let running = Sum { banked: 0, ..sum }.score(lines.iter().map(|line| line.score));
+            whole.on_the_board = Verdict::new(running, calibration);
+        }
+        whole
     };
     choices.iter().take(setup.lines).map(line).collect()
 }
 
-fn capped_sum(lines: &[&BoardLine]) -> Score {
-    lines.iter().map(|line| line.score.clamp(-WON_BOARD, WON_BOARD)).sum()
+/// Adds up the boards of a game, with those that have ended.
+#[derive(Clone, Copy)]
+struct Sum<'a> {
+    game: &'a Game,
+    /// The boards that the side to move has won, less those that it has lost.
+    banked: i32,
+    /// No board counts for more than one that is clearly won.
+    won_board: Score,
 }
 
-fn total(lines: &[&BoardLine]) -> Score {
-    match lines {
-        [only] => only.score,
-        [a, b] if a.score.min(b.score) >= COUNTED_WIN => a.score.min(b.score),
-        [a, b] if a.score.max(b.score) <= -COUNTED_WIN => a.score.max(b.score),
-        _ => capped_sum(lines),
+impl<'a> Sum<'a> {
+    fn new(game: &'a Game, setup: &Setup) -> Sum<'a> {
+        let banked = game.banked_lead(game.position().side()) / 2;
+        Sum { game, banked, won_board: setup.network.calibration.many.clear_win() }
     }
-}
 
-/// Like the score, it is for the boards that still run.
-fn result(lines: &[&BoardLine]) -> Option<Wdl> {
-    let lead: i32 =
-        lines.iter().map(|line| Some(line.result? as i32 - Wdl::Draw as i32)).sum::<Option<_>>()?;
-    Some([Wdl::Loss, Wdl::Draw, Wdl::Win][(lead.signum() + 1) as usize])
+    fn capped(&self, scores: impl Iterator<Item = Score>) -> Score {
+        scores.map(|score| score.clamp(-self.won_board, self.won_board)).sum::<Score>()
+            + self.banked * self.won_board
+    }
+
+    fn score(&self, scores: impl Iterator<Item = Score> + Clone) -> Score {
+        let (least, most) = (scores.clone().min().unwrap_or(DRAW), scores.clone().max().unwrap_or(DRAW));
+        if least >= COUNTED_WIN && self.banked >= 0 || self.banked == 0 && self.game.running_boards() == 1 {
+            least
+        } else if most <= -COUNTED_WIN && self.banked <= 0 {
+            most
+        } else {
+            self.capped(scores)
+        }
+    }
+
+    /// A game that the rules have ended still gets a move, but no other result.
+    fn chances(&self, lines: &[&BoardLine]) -> Chances {
+        match self.game.outcome() {
+            Some(outcome) => Chances::certain(Wdl::of(outcome, self.game.position().side())),
+            None => Chances::sum(self.banked, lines.iter().map(|line| line.chances)),
+        }
+    }
 }
 
 fn turn(parts: &[Part], lines: &[&BoardLine], ply: usize) -> Move {

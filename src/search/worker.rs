@@ -1,17 +1,19 @@
 //! One thread's state while it searches one board.
 
-use super::endgame::likely_win;
 use super::hash::{Entry, HashView};
 use super::job::Job;
+use super::limits::MAX_PLY;
 use super::memory::BoardMemory;
 use super::node::Node;
 use super::params::Params;
 use super::path::{Ending, Path};
 use super::score::{DRAW, Score, TABLE_WIN, moved_up, signed};
 use super::skill::Skill;
-use crate::eval::Evaluator;
-use crate::rules::{Board, DrawRules, Lane};
+use crate::eval::{Curve, Evaluator};
+use crate::rules::draws::both_have_kings;
+use crate::rules::{Board, DrawRules, Lane, movegen};
 use crate::support::cpu::Cpu;
+use crate::tables::{Patience, Wdl};
 
 /// Nodes between looks at the clock: about a tenth of a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -32,6 +34,7 @@ pub(super) struct Worker<'a, B: Board, C> {
     pub aborted: bool,
     /// The search probes the tables with this many pieces or fewer; 0 turns probing off.
     table_pieces: u32,
+    patience: Patience,
     table_hits: u64,
     evaluator: Evaluator<'a, B>,
     skill: Skill,
@@ -62,6 +65,8 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
             deepest: 0,
             aborted: false,
             table_pieces,
+            // A search that is not timed waits for the disk, so that it is repeatable.
+            patience: if job.limits.is_timed() { Patience::Hurries } else { Patience::Waits },
             table_hits: 0,
             evaluator: Evaluator::new(&job.setup.network, job.setup.kernel),
             skill: job.setup.skill,
@@ -78,7 +83,22 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
             return Some(Ending::Score(DRAW));
         }
         self.nodes_left -= 1;
+        if node.ply >= MAX_PLY {
+            return Some(self.last_ply(node));
+        }
         self.path.enter(node)
+    }
+
+    /// No line goes on from here, so unless the rules end it, the static score must do.
+    #[cold]
+    #[inline(never)]
+    fn last_ply(&mut self, node: &Node<B>) -> Ending {
+        Ending::Score(match self.path.enter(node) {
+            Some(Ending::Score(score)) => score,
+            Some(Ending::Count) => DRAW,
+            None if !movegen::has_move(&node.board) => node.stuck(),
+            None => self.evaluate(node),
+        })
     }
 
     /// Empties the line from `ply`, before a node there is searched for the principal variation.
@@ -147,12 +167,47 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
 
     #[inline(always)]
     fn table_score(&mut self, node: &Node<B>) -> Option<Score> {
-        let (wdl, in_time) = self.job.setup.tables.as_ref()?.probe_fresh(&node.board)?;
+        let (wdl, in_time) = self.job.setup.tables.as_ref()?.probe_fresh(&node.board, self.patience)?;
         self.table_hits += 1;
+        if wdl == Wdl::Draw {
+            return Some(if self.job.setup.presses { self.pressure(node) } else { DRAW });
+        }
         // The search enters the tables by a capture, so the counts nearly always stand at zero.
         let draws = self.path.rules.draws;
-        let certain = draws == DrawRules::Repetition || in_time && node.counts.are_fresh(draws);
-        Some(signed(wdl, if certain { TABLE_WIN - node.ply as Score } else { likely_win(self.job.setup) }))
+        let cannot_count = draws == DrawRules::Fmjd && !both_have_kings(node.board.tops());
+        let is_certain =
+            draws == DrawRules::Repetition || in_time && (node.counts.are_fresh(draws) || cannot_count);
+        Some(signed(
+            wdl,
+            if is_certain { TABLE_WIN - node.ply as Score } else { self.doubtful_win(node, wdl) },
+        ))
+    }
+
+    /// Were all table draws 0, every move that holds would look alike, and the engine would stop setting
+    /// problems. The side that searches has nothing to fear in one, since it has the tables.
+    #[inline(always)]
+    fn pressure(&mut self, node: &Node<B>) -> Score {
+        let own = if node.ply.is_multiple_of(2) { 1 } else { -1 };
+        own * ((own * self.evaluate(node)).clamp(0, self.params.draw_limit) - self.params.draw_contempt)
+    }
+
+    /// A win that a move count may draw is worth steering for, but is never announced. It scores as a
+    /// clear win on top of the network's own guess.
+    #[cold]
+    fn doubtful_win(&mut self, node: &Node<B>, wdl: Wdl) -> Score {
+        self.curve(node).clear_win() + signed(wdl, self.evaluate(node)).max(0)
+    }
+
+    /// What the tables that this search probes say of a position, move counts aside.
+    pub fn table_result(&self, board: &B) -> Option<Wdl> {
+        let tables = self.job.setup.tables.as_ref()?;
+        let is_probed = board.tops().occupied().count_ones() <= self.table_pieces;
+        Some(is_probed.then(|| tables.probe_fresh(board, self.patience))??.0)
+    }
+
+    /// What scores mean with a node's material.
+    pub fn curve(&self, node: &Node<B>) -> Curve {
+        self.job.setup.network.calibration.curve(&B::SPEC, node.board.tops().occupied().count_ones())
     }
 
     /// Adds this thread's counts to the job's, and tells whether the search must end.

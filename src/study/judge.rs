@@ -1,7 +1,4 @@
-//! The engine's opinion of a whole game.
-//!
-//! A search must give a move even in a game that is drawn by rule, and it scores only the boards
-//! that are still there. People want to know how the game stands, so that is worked out here.
+//! The engine's opinion of a game, from White's side, and lines that run on until they are at rest.
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,9 +6,8 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::lines::to_rest;
-use crate::eval::UNITS_PER_LOGIT;
-use crate::rules::{Color, Game, Move, Position, Variant, with_board};
-use crate::search::{Limits, Line, Searcher, Setup, Verdict};
+use crate::rules::{Color, Game, Move, Variant};
+use crate::search::{Chances, Limits, Line, Searcher, Setup, Verdict};
 use crate::tables::{Tables, Wdl};
 
 /// The hash table has a megabyte for this many nodes of the longest search, up to a limit.
@@ -46,7 +42,7 @@ impl Score {
             _ if side == Color::White => self,
             Score::Hundredths(value) => Score::Hundredths(-value),
             Score::Ends(plies) => Score::Ends(-plies),
-            Score::Certain(wdl) => Score::Certain(by_sign(1 - wdl as i32)),
+            Score::Certain(wdl) => Score::Certain(-wdl),
         }
     }
 
@@ -54,7 +50,7 @@ impl Score {
     pub fn result(self) -> Option<Wdl> {
         match self {
             Score::Hundredths(_) => None,
-            Score::Ends(plies) => Some(by_sign(plies)),
+            Score::Ends(plies) => Some(Wdl::by_sign(plies)),
             Score::Certain(wdl) => Some(wdl),
         }
     }
@@ -80,34 +76,39 @@ impl fmt::Display for Score {
     }
 }
 
-fn by_sign(value: i32) -> Wdl {
-    [Wdl::Loss, Wdl::Draw, Wdl::Win][(value.signum() + 1) as usize]
-}
-
 /// How a game stands, from White's side.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Assessment {
     pub score: Score,
-    /// White's expected result, from 0 to 1.
-    pub expected: f32,
+    pub chances: Chances,
     pub is_over: bool,
 }
 
 impl Assessment {
     /// That of a game which the rules have ended.
     pub fn of_finished(game: &Game) -> Option<Assessment> {
-        let outcome = game.outcome()?;
-        let wdl = by_sign(i32::from(outcome.points(Color::White)) - i32::from(outcome.points(Color::Black)));
-        Some(Assessment { score: Score::Certain(wdl), expected: wdl as u8 as f32 / 2.0, is_over: true })
+        Some(Assessment {
+            is_over: true,
+            ..Assessment::certain(Color::White, Wdl::of(game.outcome()?, Color::White))
+        })
     }
 
-    fn of_mover(side: Color, score: Score, expected: f32) -> Assessment {
-        let expected = if side == Color::White { expected } else { 1.0 - expected };
-        Assessment { score: score.for_side(side), expected, is_over: false }
+    pub fn certain(side: Color, result: Wdl) -> Assessment {
+        Assessment::of_mover(side, Score::Certain(result), Chances::certain(result))
     }
 
+    fn of_mover(side: Color, score: Score, chances: Chances) -> Assessment {
+        let chances = if side == Color::White { chances } else { -chances };
+        Assessment { score: score.for_side(side), chances, is_over: false }
+    }
+
+    pub fn chances_of(&self, side: Color) -> Chances {
+        if side == Color::White { self.chances } else { -self.chances }
+    }
+
+    /// The share of a point.
     pub fn expected_by(&self, side: Color) -> f32 {
-        if side == Color::White { self.expected } else { 1.0 - self.expected }
+        self.chances_of(side).expected()
     }
 }
 
@@ -129,19 +130,13 @@ pub(crate) enum Choice<'a> {
 pub(crate) struct Judge {
     searcher: Searcher,
     setup: Setup,
-    /// Vigman's boards as games of their own, as they were last searched.
-    alone: [Option<Game>; 2],
 }
 
 impl Judge {
     /// A judge for searches of up to about `nodes`.
     pub fn new(variant: Variant, tables: Option<&Arc<Tables>>, nodes: u64) -> anyhow::Result<Judge> {
         let setup = Setup { tables: tables.cloned(), ..Setup::new(variant) };
-        Ok(Judge {
-            searcher: Searcher::new((nodes / NODES_PER_MB).clamp(1, MAX_HASH_MB) as usize)?,
-            setup,
-            alone: [None, None],
-        })
+        Ok(Judge { searcher: Searcher::new((nodes / NODES_PER_MB).clamp(1, MAX_HASH_MB) as usize)?, setup })
     }
 
     /// The best line among the moves of `choice`, if there are any.
@@ -159,59 +154,12 @@ impl Judge {
             }
         }
         let line = self.best_line(game, &limits)?;
-        let (score, expected) = if game.running_boards() == 1 && game.banked_lead(Color::White) == 0 {
-            (Score::of(&line), 1.0 / (1.0 + (-line.score as f32 / UNITS_PER_LOGIT as f32).exp()))
-        } else {
-            self.add_boards(game, &line, nodes)?
-        };
-        Some(Opinion {
-            assessment: Assessment::of_mover(position.side(), score, expected),
-            moves: line.moves,
-        })
+        let assessment = Assessment::of_mover(position.side(), Score::of(&line), line.chances.into());
+        Some(Opinion { assessment, moves: line.moves })
     }
 
     fn best_line(&mut self, game: &Game, limits: &Limits) -> Option<Line> {
         self.searcher.think(&self.setup, game, limits).lines.into_iter().next()
-    }
-
-    /// Vigman's result is that of the sum of its boards, so their chances are added, not their scores.
-    fn add_boards(&mut self, game: &Game, line: &Line, nodes: u64) -> Option<(Score, f32)> {
-        let mut boards = vec![line.clone()];
-        if game.running_boards() > 1 {
-            let mut alone = |board| {
-                let mut limits = Limits::nodes(nodes.div_ceil(2));
-                limits.only.extend(on_board(&line.moves[0], board));
-                let alone = board_alone(game, board, self.alone[board].take())?;
-                let line = self.best_line(&alone, &limits);
-                self.alone[board] = Some(alone);
-                line
-            };
-            boards = vec![alone(0)?, alone(1)?];
-        }
-        // Each lead in points that the side to move may end with, and its chance.
-        let mut leads = vec![(game.banked_lead(game.position().side()), 1.0)];
-        for board in &boards {
-            let chances = match Score::of(board).result() {
-                Some(wdl) => [Wdl::Win, Wdl::Draw, Wdl::Loss].map(|other| f32::from(other == wdl)),
-                None => board.chances.map(|per_mille| per_mille.max(1) as f32 / 1000.0),
-            };
-            let ends = [2, 0, -2].into_iter().zip(chances).filter(|&(_, chance)| chance > 0.0);
-            let after = |&(lead, so_far): &(i32, f32)| {
-                ends.clone().map(move |(gain, chance)| (lead + gain, so_far * chance))
-            };
-            leads = leads.iter().flat_map(after).collect();
-        }
-        let share = |lead: i32| by_sign(lead) as u8 as f32 / 2.0;
-        if leads.iter().all(|(lead, _)| lead.signum() == leads[0].0.signum()) {
-            let wdl = by_sign(leads[0].0);
-            let is_counted = matches!(Score::of(line), Score::Ends(plies) if by_sign(plies) == wdl);
-            return Some((if is_counted { Score::of(line) } else { Score::Certain(wdl) }, share(leads[0].0)));
-        }
-        let total: f32 = leads.iter().map(|(_, chance)| chance).sum();
-        let expected = leads.iter().map(|&(lead, chance)| share(lead) * chance / total).sum::<f32>();
-        let odds = (expected / (1.0 - expected)).clamp(1e-4, 1e4);
-        let units = (odds.ln() * UNITS_PER_LOGIT as f32) as i32;
-        Some((Score::Hundredths(self.setup.network.calibration.hundredths(units)), expected))
     }
 
     /// A line of at least `at_least` plies that ends at rest, or with the game. The search's own
@@ -237,29 +185,4 @@ impl Judge {
         }
         to_rest(&moves, at_least).to_vec()
     }
-}
-
-/// One of Vigman's boards as a game of its own. A review goes backwards through one game, so taking
-/// moves back from the `last` answer saves replaying them all.
-fn board_alone(game: &Game, board: usize, last: Option<Game>) -> Option<Game> {
-    let part_of = |position: &Position| {
-        let (_, any) = position.boards().find(|&(lane, _)| lane == board)?;
-        Some(with_board!(any, part => Position::from_board(*part)))
-    };
-    if let Some(mut alone) = last {
-        while alone.moves().len() > game.moves().len() {
-            alone.undo();
-        }
-        if alone.moves().len() == game.moves().len() && Some(*alone.position()) == part_of(game.position()) {
-            return Some(alone);
-        }
-    }
-    let mut alone = Game::new(part_of(game.start())?, game.rules());
-    game.moves().iter().filter_map(|mv| on_board(mv, board)).for_each(|mv| alone.play(&mv));
-    Some(alone)
-}
-
-/// A turn's part in [`board_alone`].
-fn on_board(mv: &Move, board: usize) -> Option<Move> {
-    mv.routes().find(|route| route.lane() == board).map(|route| Move::of([route.in_lane(board)]))
 }

@@ -4,6 +4,7 @@
 
 #[cfg(feature = "cli")]
 mod campaign;
+pub(crate) mod certainty;
 #[cfg(feature = "cli")]
 pub(crate) mod certificate;
 mod explore;

@@ -5,6 +5,8 @@ pub(crate) mod cpu;
 pub(crate) mod files;
 pub(crate) mod format;
 #[cfg(feature = "cli")]
+pub(crate) mod home;
+#[cfg(feature = "cli")]
 pub(crate) mod interrupt;
 #[cfg(feature = "cli")]
 pub(crate) mod lines;

@@ -10,11 +10,15 @@ mod distances;
 mod file;
 mod folder;
 mod index;
+mod lengths;
 mod material;
+mod promise;
 mod runs;
 mod score;
 mod set;
 mod slice;
+#[cfg(feature = "cli")]
+pub(crate) mod stock;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 mod values;
@@ -22,24 +26,32 @@ mod values;
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::rules::{Board, Flat, Game, Lane, Move, Position, Rules, Variant, with_board};
+use crate::rules::{Board, Flat, Game, Lane, Move, Position, Reason, Rules, Variant, with_board};
 use crate::support::format::FileError;
 use crate::support::shipped::shipped;
 #[cfg(feature = "cli")]
-pub(crate) use build::{Build, Job, Needs, Sample, Tally};
+pub(crate) use build::{Build, Job, Sample, Tally};
 #[cfg(target_family = "wasm")]
 pub(crate) use file::FORMAT;
 use file::TableFile;
+use lengths::Distances;
 #[cfg(feature = "cli")]
 pub(crate) use material::MAX_PIECES;
 use material::Material;
 pub use score::Wdl;
 use score::{Metric, Score};
-use set::{Distances, Patience, Set};
+pub(crate) use set::Patience;
+use set::Set;
 use slice::Slice;
 use values::Ending;
 pub(crate) use values::Ranked;
 pub use values::Value;
+
+/// The program builds the tables of up to this many pieces without being asked.
+pub(crate) const FIRST_USE_PIECES: u32 = 5;
+
+/// The effort of [`Tables::rank_moves`] for someone who waits for the value of every move.
+const LISTING_EFFORT: usize = 400;
 
 /// Endgame tables, of any of the games that have them. Threads share one and probe it without locks.
 ///
@@ -87,15 +99,20 @@ impl Tables {
     /// The built-in tables and those in `dir`, with an error for each file that is missing or
     /// unusable. The others are used all the same.
     pub fn open(dir: impl AsRef<Path>) -> (Tables, Vec<FileError>) {
-        let (dir, mut tables) = (dir.as_ref(), Tables::built_in());
+        let mut tables = Tables::built_in();
+        let errors = tables.add_folder(dir.as_ref());
+        (tables, errors)
+    }
+
+    fn add_folder(&mut self, dir: &Path) -> Vec<FileError> {
         let names = match folder::file_names(dir) {
             Ok(names) => names,
-            Err(error) => return (tables, vec![error]),
+            Err(error) => return vec![error],
         };
         let mut errors = Vec::new();
         let mut found_any = false;
         for &variant in Variant::ALL.iter().filter(|variant| variant.has_tables()) {
-            let (set, pieces) = (&mut tables.sets[variant as usize], folder::most_pieces(&names, variant));
+            let (set, pieces) = (&mut self.sets[variant as usize], folder::most_pieces(&names, variant));
             found_any |= pieces > 0;
             for material in Material::up_to(pieces) {
                 let name = material.file_name(variant);
@@ -113,13 +130,18 @@ impl Tables {
         if !found_any {
             errors.push(FileError::NoTables(dir.into()));
         }
-        (tables, errors)
+        errors
     }
 
     /// An error for each file in which a probe has met damage since the last call. Such a probe
     /// gives no answer, never a wrong one.
     pub fn take_errors(&self) -> Vec<FileError> {
         self.sets.iter().flat_map(Set::slices).filter_map(|slice| slice.file.take_error()).collect()
+    }
+
+    /// The same tables without those of more pieces.
+    pub(crate) fn up_to(&self, pieces: u32) -> Tables {
+        Tables { sets: self.sets.each_ref().map(|set| set.up_to(pieces)) }
     }
 
     /// The most pieces of any table for the boards of this variant, or 0.
@@ -145,11 +167,11 @@ impl Tables {
     }
 
     /// The result as from [`Tables::probe`], and whether it is certain under the move counts too
-    /// when they stand at zero, as they do after a capture. It is for the tree of a search, and has no
-    /// answer where it would have to wait for a large file.
+    /// when they stand at zero, as they do after a capture. It is for the tree of a search, which in a
+    /// hurry gets no answer where it would have to wait for a large file.
     #[inline(always)]
-    pub(crate) fn probe_fresh<B: Board>(&self, board: &B) -> Option<(Wdl, bool)> {
-        let class = flat!(board: B, flat => self.set(B::SPEC.variant).class_with(&flat, Patience::Hurries))?;
+    pub(crate) fn probe_fresh<B: Board>(&self, board: &B, patience: Patience) -> Option<(Wdl, bool)> {
+        let class = flat!(board: B, flat => self.set(B::SPEC.variant).class_with(&flat, patience))?;
         Some((class.wdl(), !class.is_slow()))
     }
 
@@ -160,7 +182,7 @@ impl Tables {
 
     /// The plies that a won or lost position of up to five pieces lasts, move counts aside.
     pub(crate) fn plies_to_end<B: Board>(&self, board: &B) -> Option<u16> {
-        let distances = Distances { set: self.set(B::SPEC.variant), gives_up: &|| false };
+        let distances = Distances::new(self.set(B::SPEC.variant), &|| false);
         let score = flat!(board: B, flat => distances.score(Metric::Mate, &flat))?;
         (score != Score::DRAW).then(|| score.distance())
     }
@@ -168,7 +190,7 @@ impl Tables {
     /// The result for the side to move under the game's own rules and counts, if it is certain.
     pub fn adjudicate(&self, game: &Game) -> Option<Wdl> {
         fn verdict<B: Board>(tables: &Tables, board: &B, game: &Game) -> Option<Wdl> {
-            let distances = Distances { set: tables.set(B::SPEC.variant), gives_up: &|| false };
+            let distances = Distances::new(tables.set(B::SPEC.variant), &|| false);
             flat!(board: B, flat => Ending::new(distances, flat, game.lane(0), game.rules())?.verdict())
         }
         with_board!(game.position().single_board()?, board => verdict(self, board, game))
@@ -178,24 +200,47 @@ impl Tables {
     pub fn move_values(&self, game: &Game) -> Option<Vec<(Move, Value)>> {
         let position = game.position();
         let ranked = with_board!(position.single_board()?, board => {
-            self.rank_moves(board, game.lane(0), game.rules(), usize::MAX, &|| false)
+            self.rank_moves(board, game.lane(0), game.rules(), usize::MAX, LISTING_EFFORT, &|| false)
         })?;
         let moves = position.moves();
         Some(ranked.into_iter().map(|ranked| (moves[ranked.place], ranked.value)).collect())
     }
 
     /// The legal moves of one board, best first. Distances are read only as far as the order of the
-    /// best `wanted` moves needs them, and only until `gives_up` says so.
+    /// best `wanted` moves needs them, and only until `gives_up` says so. Showing that no move count
+    /// lengthens a win may decode `effort` more blocks of them, at under a millisecond each.
     pub(crate) fn rank_moves<B: Board>(
         &self,
         board: &B,
         lane: &Lane,
         rules: Rules,
         wanted: usize,
+        effort: usize,
         gives_up: &dyn Fn() -> bool,
     ) -> Option<Vec<Ranked>> {
-        let distances = Distances { set: self.set(B::SPEC.variant), gives_up };
-        flat!(board: B, flat => Ending::new(distances, flat, lane, rules)?.rank_moves(wanted))
+        let distances = Distances::new(self.set(B::SPEC.variant), gives_up);
+        flat!(board: B, flat => Ending::new(distances, flat, lane, rules)?.rank_moves(wanted, effort))
+    }
+
+    /// The move count that may draw the game after `first`, a move whose win or loss is not certain.
+    /// It is the one that best play runs into, or else the nearest one for as long as there is doubt.
+    pub(crate) fn count_in_doubt(&self, game: &Game, first: &Move) -> Option<Reason> {
+        let (mut game, mut nearest, mut mv) = (game.clone(), None, *first);
+        loop {
+            game.play(&mv);
+            if let Some(outcome) = game.outcome() {
+                return outcome.winner().map_or(Some(outcome.reason()), |_| nearest);
+            }
+            let (lane, rules) = (game.lane(0), game.rules());
+            let (ranked, count) = with_board!(game.position().single_board()?, board => {
+                (self.rank_moves(board, lane, rules, 1, 0, &|| false)?, lane.now.counts.nearest(board, rules.draws))
+            });
+            let best = ranked.first()?;
+            if best.value.wdl() != Wdl::Draw {
+                return nearest.or(count);
+            }
+            (nearest, mv) = (count.or(nearest), game.position().moves()[best.place]);
+        }
     }
 
     /// Whether tables hold under these rules: they are those of a game played to the last piece.

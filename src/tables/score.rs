@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Neg;
 
 use crate::rules::draws::{SHORTEST_COUNT, both_have_kings, is_lidraughts};
-use crate::rules::{Board, BoardMove, DrawRules, MoveCounts, Tops};
+use crate::rules::{Board, BoardMove, Color, DrawRules, MoveCounts, Outcome, Tops};
 
 /// Distances to the end of the game are kept for at most this many pieces.
 pub(super) const MATE_PIECES: u32 = 5;
@@ -21,6 +21,32 @@ pub enum Wdl {
     Draw,
     /// The side to move wins.
     Win,
+}
+
+impl Wdl {
+    pub(crate) fn by_sign(lead: i32) -> Wdl {
+        [Wdl::Loss, Wdl::Draw, Wdl::Win][(lead.signum() + 1) as usize]
+    }
+
+    /// How a game has ended for `side`.
+    pub(crate) fn of(outcome: Outcome, side: Color) -> Wdl {
+        Wdl::by_sign(i32::from(outcome.points(side)) - i32::from(outcome.points(!side)))
+    }
+
+    /// 1 for a win, 0 for a draw and −1 for a loss.
+    #[inline(always)]
+    pub(crate) const fn sign(self) -> i32 {
+        self as i32 - Wdl::Draw as i32
+    }
+}
+
+/// The same result for the other side.
+impl Neg for Wdl {
+    type Output = Wdl;
+
+    fn neg(self) -> Wdl {
+        Wdl::by_sign(-self.sign())
+    }
 }
 
 impl fmt::Display for Wdl {

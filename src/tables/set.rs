@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::index::{Address, FlatBoard};
 use super::material::Material;
-use super::score::{Class, MATE_PIECES, Metric, Score, converts};
+use super::score::{Class, Score};
 use super::slice::Slice;
 use crate::rules::{FlatMove, movegen};
 
@@ -22,9 +22,9 @@ const SEARCHES_TO_COOL: u32 = 64;
 
 /// Whether a probe may wait for the disk.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Patience {
+pub(crate) enum Patience {
     Waits,
-    /// For the tree of a search, where one read from a disk costs as much as thousands of nodes.
+    /// For the tree of a search against the clock, where one read from a disk costs as much as thousands of nodes.
     Hurries,
 }
 
@@ -49,6 +49,17 @@ impl Set {
         self.slices.get(material.slot())?.as_ref()
     }
 
+    /// The same files, as far as they have at most this many pieces.
+    pub fn up_to(&self, pieces: u32) -> Set {
+        let kept =
+            |slice: &Option<Arc<Slice>>| slice.clone().filter(|it| it.layout.material.pieces() <= pieces);
+        Set {
+            slices: self.slices.iter().map(kept).collect(),
+            max_pieces: self.max_pieces.min(pieces),
+            ..Set::default()
+        }
+    }
+
     pub fn slices(&self) -> impl Iterator<Item = &Slice> {
         self.slices.iter().filter_map(Option::as_deref)
     }
@@ -63,7 +74,7 @@ impl Set {
     }
 
     #[inline(always)]
-    fn locate<B: FlatBoard>(&self, board: &B) -> Option<(&Arc<Slice>, usize)> {
+    pub fn locate<B: FlatBoard>(&self, board: &B) -> Option<(&Arc<Slice>, usize)> {
         let address = Address::of::<B>(board.tops());
         self.get(address.material).map(|slice| (slice, slice.layout.index(&address)))
     }
@@ -120,54 +131,5 @@ impl Set {
         }
         stack.truncate(first);
         best
-    }
-}
-
-/// Reads distances. Each read decodes a block, which is for the root of a search, and one position
-/// can need hundreds of them. So the reader asks before each whether to give up.
-#[derive(Clone, Copy)]
-pub(super) struct Distances<'a> {
-    pub set: &'a Set,
-    pub gives_up: &'a dyn Fn() -> bool,
-}
-
-impl Distances<'_> {
-    /// The result with its distance.
-    pub fn score<B: FlatBoard>(&self, metric: Metric, board: &B) -> Option<Score> {
-        let class = self.set.class(board)?;
-        if class == Class::Draw || !movegen::has_move(board) {
-            return Some(class.score());
-        }
-        if movegen::has_capture(board) {
-            return Some(metric.after_capture(self.best_move(metric, board, class)?));
-        }
-        if metric == Metric::Mate && board.tops().occupied().count_ones() > MATE_PIECES {
-            return None;
-        }
-        if class > Class::Draw || board.tops().other == 0 {
-            return Some(metric.after_step::<B>(board.tops(), self.best_move(metric, board, class)?));
-        }
-        let (slice, index) = self.set.locate(board).filter(|_| !(self.gives_up)())?;
-        slice.loss::<B>(metric, index)
-    }
-
-    /// The best score among the moves that keep the result of `class`.
-    fn best_move<B: FlatBoard>(&self, metric: Metric, board: &B, class: Class) -> Option<Score> {
-        let mut best = None;
-        for mv in movegen::legal_moves(board) {
-            if (-self.set.class(&board.play(mv))?).wdl() == class.wdl() {
-                best = best.max(Some(self.move_score(metric, board, mv)?));
-            }
-        }
-        best
-    }
-
-    /// What a move is worth to its player, with the distance that is left after it.
-    pub fn move_score<B: FlatBoard>(&self, metric: Metric, board: &B, mv: FlatMove) -> Option<Score> {
-        let next = board.play(mv);
-        if metric == Metric::Conversion && converts(mv) {
-            return Some(-self.set.class(&next)?.score());
-        }
-        Some(-self.score(metric, &next)?)
     }
 }

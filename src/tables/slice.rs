@@ -115,12 +115,4 @@ impl Slice {
             }
         })
     }
-
-    /// The score of a lost position without a capture.
-    pub fn loss<B: FlatBoard>(&self, metric: Metric, index: usize) -> Option<Score> {
-        let mut last = None;
-        let range = index - index % distances::BLOCK..index + 1;
-        self.for_each_loss::<B>(metric, range, |_, score| last = Some(score))?;
-        last
-    }
 }

@@ -20,7 +20,9 @@ const MEMORY: u64 = 1 << 30;
 
 fn built(variant: Variant, pieces: u32) -> tempfile::TempDir {
     let dir = tempfile::tempdir().unwrap();
-    Build::survey(Job { variant, pieces, dir: dir.path() }).run(MEMORY, &ProgressBar::hidden()).unwrap();
+    Build::survey(Job { variant, pieces, dir: dir.path() })
+        .run(MEMORY, &ProgressBar::hidden(), &|| false)
+        .unwrap();
     dir
 }
 
@@ -128,7 +130,7 @@ fn every_variant_agrees_with_a_plain_solver() {
         for (nth, (board, score)) in starts.iter().zip(sweep(&starts)).enumerate() {
             assert_eq!(tables.probe(board), Some(score.class().wdl()), "{board:?}");
             if nth % 199 == 0 {
-                let distances = Distances { set: tables.set(variant), gives_up: &|| false };
+                let distances = Distances::new(tables.set(variant), &|| false);
                 assert_eq!(distances.score(Metric::Mate, board), Some(score), "{board:?}");
             }
         }
@@ -178,7 +180,6 @@ fn compare_with_the_count(draws: DrawRules) {
     let tables = Tables::built_in();
     let mut seen = HashMap::new();
     let (mut certain, mut drawn) = (0, 0);
-    let distances = Distances { set: tables.set(Variant::Russian), gives_up: &|| false };
     let materials = [[0, 0, 2, 1], [1, 0, 1, 1], [0, 0, 1, 2], [0, 1, 1, 1]].map(Material);
     let all = materials.into_iter().flat_map(boards::<RussianBoard>);
     let won = all.filter(|board| !movegen::has_capture(board) && tables.probe(board) == Some(Wdl::Win));
@@ -186,6 +187,7 @@ fn compare_with_the_count(draws: DrawRules) {
         let mut lane = Lane::new(&board, rules);
         lane.now.counts = MoveCounts::with_material_plies(material_plies);
         let wins = wins_in_time(&tables, &board, lane.now.counts, draws, &mut seen);
+        let distances = Distances::new(tables.set(Variant::Russian), &|| false);
         let verdict = Ending::new(distances, board, &lane, rules).unwrap().verdict();
         // A winner who gives up its king stops lidraughts' count, which the tables do not foresee.
         let is_cautious = draws == DrawRules::Lidraughts && verdict.is_none();

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use super::index::FlatBoard;
+use super::lengths::Distances;
+use super::promise::Promises;
 use super::score::{Class, Metric, SLOW, Score, Wdl, fits};
-use super::set::Distances;
 use crate::rules::draws::is_lidraughts;
 use crate::rules::{Board, DrawRules, FlatMove, Lane, Rules, Standing, movegen};
 
@@ -17,10 +18,12 @@ pub struct Value {
     leaning: Wdl,
     certain: bool,
     plies: Option<u16>,
+    /// The plies to the next capture or crowning, or some more, if they have been read.
+    pub(crate) conversion: Option<u16>,
 }
 
 impl Value {
-    const DRAW: Value = Value { leaning: Wdl::Draw, certain: true, plies: None };
+    const DRAW: Value = Value { leaning: Wdl::Draw, certain: true, plies: None, conversion: None };
 
     /// The result under the game's rules. A win or a loss that a move count may undo is a draw here.
     pub fn wdl(self) -> Wdl {
@@ -32,8 +35,8 @@ impl Value {
         self.leaning
     }
 
-    /// Plies to the end of the game with best play, move counts aside, if the result is certain
-    /// and the tables hold that distance.
+    /// Plies to the end of the game with best play, if the tables hold that distance and no draw
+    /// rule can lengthen it.
     pub fn plies(self) -> Option<u16> {
         self.plies
     }
@@ -126,8 +129,9 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
     }
 
     /// Every legal move, best first. Playing the first one each time wins whatever is certain.
-    /// Only the moves that may be among the best `wanted` get their distances.
-    pub fn rank_moves(&self, wanted: usize) -> Option<Vec<Ranked>> {
+    /// Only the moves that may be among the best `wanted` get their distances. Finding out
+    /// whether the move counts let those stand may decode `effort` blocks.
+    pub fn rank_moves(&self, wanted: usize, effort: usize) -> Option<Vec<Ranked>> {
         self.distances.set.class(&self.board)?;
         let moves = movegen::legal_moves(&self.board);
         let mut rated = moves.iter().map(|&mv| self.by_result(mv)).collect::<Option<Vec<_>>>()?;
@@ -139,6 +143,7 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
                 rated[place] = self.with_distances(moves[place], rated[place]).unwrap_or(rated[place]);
             }
         }
+        self.confirm_lengths(&moves, &mut rated, wanted, effort);
         let by_mate = self.mate_leads(&rated);
         // Distances that were read for only some of a grade's moves would mislead: a winner might
         // go round in a circle. The search then chooses among all of them.
@@ -154,9 +159,25 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
         )
     }
 
+    /// Gives up to `wanted` moves the length of the game after them, best first, where it holds.
+    fn confirm_lengths(&self, moves: &[FlatMove], rated: &mut [Rated], wanted: usize, effort: usize) {
+        let mut promises = Promises::new(&self.distances, self.lane, self.rules, effort);
+        let mut candidates: Vec<_> = moves.iter().zip(rated).collect();
+        candidates.sort_by_key(|(_, rated)| Reverse((rated.grade(), rated.mate, rated.conversion)));
+        let confirmed = candidates.into_iter().filter_map(|(&mv, rated)| {
+            let mate = rated.mate.filter(|_| rated.value != Value::DRAW)?;
+            let (next, standing) = self.lane.foresee(&self.board, &self.lane.now, mv, self.rules);
+            let is_kept = !self.counts_apply() || promises.is_kept(&next, &standing, -mate)?;
+            is_kept.then_some((&mut rated.value, mate.distance() + 1))
+        });
+        for (value, plies) in confirmed.take(wanted) {
+            (value.certain, value.plies) = (true, Some(plies));
+        }
+    }
+
     /// Whether to rank by the distance to the end. Under the move counts the winner may do so only
     /// while the quickest win is certain. Changing between the two distances can go in a circle,
-    /// so after a repetition it keeps to the conversion.
+    /// so after a repetition it keeps to the conversion, unless the quickest win holds all the way.
     fn mate_leads(&self, rated: &[Rated]) -> bool {
         let grade = rated.iter().map(Rated::grade).max();
         let best = || rated.iter().filter(|rated| Some(rated.grade()) == grade);
@@ -164,8 +185,8 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
             return false;
         }
         let quickest = best().map(|rated| rated.mate).max();
-        let certain = best().any(|rated| rated.mate == quickest.flatten() && rated.value.certain);
-        !self.counts_apply() || certain && !self.lane.now.has_repeated
+        let is_safe = |value: Value| value.plies.is_some() || value.certain && !self.lane.now.has_repeated;
+        best().any(|rated| rated.mate == quickest.flatten() && is_safe(rated.value))
     }
 
     /// All that the results alone say, which are quick to read.
@@ -178,7 +199,7 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
         } else {
             let certain =
                 !self.counts_apply() || !class.is_slow() && standing.counts.are_fresh(self.rules.draws);
-            Value { leaning: theory, certain, plies: None }
+            Value { leaning: theory, certain, plies: None, conversion: None }
         };
         Some(Rated { value, theory, conversion: None, mate: None })
     }
@@ -200,7 +221,7 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
                     left == 0 || fits::<B>(next.tops(), standing.counts, left, self.rules.draws)
                 };
             value.certain = !self.counts_apply() || in_time;
-            value.plies = mate.filter(|_| value.certain).map(|mate| mate.distance() + 1);
+            value.conversion = Some(left);
         }
         Some(Rated { value, conversion: Some(conversion), mate, ..rated })
     }
@@ -222,7 +243,7 @@ fn merit(rated: &Rated, with_distances: bool, by_mate: bool) -> impl Ord + Copy 
         // A distance that the tables do not hold is taken to be long.
         let mate = rated.mate.unwrap_or(Score(conversion.0.signum()));
         let (first, second) = if by_mate { (mate, conversion) } else { (conversion, mate) };
-        (rated.value.wdl(), first, second)
+        (rated.value.wdl(), first, rated.value.plies.is_some(), second)
     });
     (rated.grade(), distances)
 }

@@ -1,46 +1,59 @@
-//! Measures what a new network's scores mean, on positions that it has not learnt from.
+//! Fits what a network's scores mean to positions whose results are known.
 
-use std::path::PathBuf;
-
-use anyhow::Result;
-
-use super::samples::{Data, Probe};
+use super::samples::Probe;
 use crate::eval::{Calibration, Evaluator, Kernel, Network};
-use crate::rules::{Board, Tower, bits, movegen, with_variant};
+use crate::rules::{Board, Tower, bits, movegen};
+use crate::search::Chances;
 
 /// A position this near to zero counts as level.
 const LEVEL: i32 = 60;
-
-/// The calibration by the games in `paths`, which `network` should have played.
-pub(crate) fn by_games(network: &Network, paths: &[PathBuf]) -> Result<Calibration> {
-    with_variant!(network.variant, B => Ok(calibrate(network, &Data::<B>::probes(paths)?)))
-}
+/// A result that a curve all but rules out costs no more than this one, since a label may be wrong.
+const LEAST_CHANCE: f32 = 1e-3;
 
 pub(super) fn calibrate<B: Board>(network: &Network, probes: &[Probe<B>]) -> Calibration {
-    let man = man_value(network, probes).unwrap_or(Calibration::NEUTRAL.man);
-    let mut best = Calibration { man, ..Calibration::NEUTRAL };
-    // The likelihood is smooth, so a pattern search with shrinking steps finds its peak.
-    for step in [64.0, 32.0, 16.0, 8.0, 4.0, 2.0, 1.0].into_iter().flat_map(|step| [step; 3]) {
-        let nearby = [(0.0, 0.0), (step, 0.0), (-step, 0.0), (0.0, step), (0.0, -step)].map(|(a, b)| {
-            let tried = Calibration {
-                man,
-                even_odds: (best.even_odds + a).max(1.0),
-                spread: (best.spread + b).max(1.0),
-            };
-            (surprise(&tried, probes), tried)
-        });
-        best = nearby.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(best, |(_, tried)| tried);
+    with_curves(
+        Calibration {
+            man: man_value(network, probes).unwrap_or(Calibration::NEUTRAL.man),
+            ..Calibration::NEUTRAL
+        },
+        probes,
+    )
+}
+
+/// The likelihood is smooth, so a pattern search with shrinking steps finds its peak.
+pub(super) fn with_curves<B: Board>(start: Calibration, probes: &[Probe<B>]) -> Calibration {
+    let mut best = (surprise(&start, probes), start);
+    for step in [32.0, 16.0, 8.0, 4.0, 2.0, 1.0] {
+        let rated = |tried: Calibration| (surprise(&tried, probes), tried);
+        while let Some(better) = neighbours(best.1, step).map(rated).find(|tried| tried.0 < best.0) {
+            best = better;
+        }
     }
-    best
+    best.1
+}
+
+/// The ends of each of the curves' two numbers, moved together, apart, and alone.
+fn neighbours(from: Calibration, step: f32) -> impl Iterator<Item = Calibration> {
+    let shifts = [(1.0, 1.0), (1.0, -1.0), (1.0, 0.0), (0.0, 1.0)].into_iter();
+    let shifts = shifts.flat_map(move |(many, few)| [step, -step].map(|step| (many * step, few * step)));
+    let moved = move |(many, few): (f32, f32)| {
+        let (mut odds, mut spread) = (from, from);
+        odds.many.even_odds += many;
+        odds.few.even_odds += few;
+        spread.many.spread += many;
+        spread.few.spread += few;
+        [odds, spread]
+    };
+    shifts.flat_map(moved).filter(Calibration::is_valid)
 }
 
 /// The negative log-likelihood of the results.
-fn surprise<B>(calibration: &Calibration, probes: &[Probe<B>]) -> f64 {
+fn surprise<B: Board>(calibration: &Calibration, probes: &[Probe<B>]) -> f64 {
     let chance = |probe: &Probe<B>| {
-        let (win, loss) = (calibration.win_chance(probe.score), calibration.win_chance(-probe.score));
-        [loss, 1.0 - win - loss, win][usize::from(probe.points)]
+        let curve = calibration.curve(&B::SPEC, probe.board.tops().occupied().count_ones());
+        Chances::estimated(curve, probe.score).of(probe.result)
     };
-    probes.iter().map(|probe| -f64::from(chance(probe).max(1e-3).ln())).sum()
+    probes.iter().map(|probe| -f64::from(chance(probe).max(LEAST_CHANCE).ln())).sum()
 }
 
 /// The median gain from taking an opposing man off a level board without kings. There is none

@@ -2,7 +2,7 @@
 //! opening suites.
 
 mod adam;
-pub(crate) mod calibrate;
+mod calibrate;
 mod endings;
 pub(crate) mod fit;
 mod model;
@@ -11,6 +11,7 @@ mod quantise;
 mod records;
 mod samples;
 pub(crate) mod selfplay;
+pub(crate) mod settle;
 pub(crate) mod tune;
 
 use std::cell::RefCell;

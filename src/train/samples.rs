@@ -10,6 +10,7 @@ use super::records::{Chunk, EXTENSION, Record};
 use super::sigmoid;
 use crate::eval::{UNITS_PER_LOGIT, features};
 use crate::rules::{Board, Color, Square, bits, movegen};
+use crate::tables::Wdl;
 
 /// The samples of one step of training.
 pub(super) const BATCH: usize = 2048;
@@ -84,11 +85,11 @@ impl Samples {
     }
 }
 
-/// A held-out position with its search score, and the points that the side to move went on to get.
+/// A held-out position with its search score, and how the game ended for the side to move.
 pub(super) struct Probe<B> {
     pub board: B,
     pub score: i32,
-    pub points: u8,
+    pub result: Wdl,
 }
 
 pub(super) struct Data<B> {
@@ -164,9 +165,9 @@ impl<B: Board> Data<B> {
                 samples.add(&image, Target::Result(target));
             }
             if held_out && result_follows && self.probes.len() < MAX_PROBES {
-                let points =
-                    if board.side() == Color::White { game.white_points } else { 2 - game.white_points };
-                self.probes.push(Probe { board: *board, score, points });
+                let for_white = Wdl::by_sign(i32::from(game.white_points) - 1);
+                let result = if board.side() == Color::White { for_white } else { -for_white };
+                self.probes.push(Probe { board: *board, score, result });
             }
         }
     }

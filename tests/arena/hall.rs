@@ -70,7 +70,7 @@ impl Hall {
     }
 
     pub fn bare_command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_shashki"));
+        let mut command = crate::common::shashki();
         command.current_dir(self.0.path()).stdin(Stdio::null());
         command
     }

@@ -2,6 +2,8 @@
 #![cfg(feature = "cli")]
 
 #[cfg(unix)]
+#[path = "../common/mod.rs"]
+mod common;
 mod forfeits;
 #[cfg_attr(not(unix), expect(dead_code, reason = "the mock engines need a shell"))]
 mod hall;

@@ -3,6 +3,8 @@
 #![cfg(feature = "cli")]
 
 mod commands;
+#[path = "../common/mod.rs"]
+mod common;
 mod examples;
 mod hub;
 mod robustness;

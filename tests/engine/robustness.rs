@@ -31,7 +31,11 @@ fn windows_text_is_read() {
 #[test]
 fn a_hash_that_cannot_be_allocated_keeps_the_old_one() {
     let mut limited = assert_cmd::Command::new("sh");
-    limited.args(["-c", "ulimit -v 2000000; exec \"$0\"", env!("CARGO_BIN_EXE_shashki")]);
+    limited.envs(crate::common::ISOLATED).args([
+        "-c",
+        "ulimit -v 2000000; exec \"$0\"",
+        env!("CARGO_BIN_EXE_shashki"),
+    ]);
     let output = limited.write_stdin("setoption name Hash value 100000\ngo depth 3").output().unwrap().stdout;
     let output = String::from_utf8(output).unwrap();
     assert!(

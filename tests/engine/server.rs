@@ -49,5 +49,5 @@ fn a_port_that_another_program_holds_is_an_error() {
 
 fn second_board(port: &str) -> assert_cmd::assert::Assert {
     let arguments = ["gui", "--no-open", "--variant", "laska", "--port", port];
-    assert_cmd::Command::new(env!("CARGO_BIN_EXE_shashki")).args(arguments).timeout(PATIENCE).assert()
+    assert_cmd::Command::from_std(crate::common::shashki()).args(arguments).timeout(PATIENCE).assert()
 }

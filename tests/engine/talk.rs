@@ -1,16 +1,14 @@
 //! Running the binary, and talking to it.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+pub use crate::common::shashki;
+
 /// Only there to turn a hang into a failure.
 pub const PATIENCE: Duration = Duration::from_secs(120);
-
-pub fn shashki() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_shashki"))
-}
 
 pub struct Finished {
     pub status: i32,

@@ -64,12 +64,25 @@ fn tables_add_endings_and_calibrating_keeps_the_weights() {
             run(&[&["train", "fit", games, "--out", &first, "--epochs", "1"], more].concat(), "").errors;
         last_value(&log, "1:").parse().unwrap()
     };
-    // The folder holds no tables, which leaves the built-in ones.
-    let with_tables = positions(&["--tables", games]);
+    // The folder holds no Russian tables, which leaves the built-in ones.
+    let tables = "tests/data/tables-v1";
+    let with_tables = positions(&["--tables", tables]);
     assert!(positions(&[]) < with_tables);
-    assert!(positions(&["--tables", games, "--endings", "1000", "--stages", "12,6"]) >= with_tables + 1000);
+    assert!(positions(&["--tables", tables, "--endings", "1000", "--stages", "12,6"]) >= with_tables + 1000);
 
-    succeed(&["train", "calibrate", games, "--network", &first, "--out", &second]);
+    succeed(&[
+        "train",
+        "calibrate",
+        games,
+        "--network",
+        &first,
+        "--out",
+        &second,
+        "--positions",
+        "20",
+        "--nodes",
+        "500",
+    ]);
     let nodes = |network: &str| {
         last_value(&script(format!("setoption name EvalFile value {network}\ngo depth 9")), "nodes")
             .to_owned()

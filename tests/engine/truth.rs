@@ -148,6 +148,17 @@ fn a_solved_position_is_reported_a_few_times_with_its_result() {
 }
 
 #[test]
+fn vigman_sends_the_result_of_the_whole_game_and_the_score_of_the_board() {
+    let game =
+        "setoption name UCI_Variant value vigman\nposition fen B:Wc3,Kb1,Kd1,Kf1:Bd4,g8 moves d4:b2+g8-h7";
+    let output = script(format!("setoption name UCI_ShowWDL value true\n{game}\ngo depth 4"));
+    assert!(
+        output.contains("score mate 2 wdl 0 1000 0 ") && last_value(&output, "result") == "draw",
+        "{output}"
+    );
+}
+
+#[test]
 fn every_line_of_a_table_position_is_played_out() {
     let output = script("setoption name MultiPV value 3\nposition fen W:WKa5,Kd8,Ke1:BKb8\ngo depth 2");
     let lines = output

@@ -56,7 +56,7 @@ fn a_book_never_replaces_games() {
     for args in [&["import", name][..], &["import", &case("brazilian-book")], &["build"]] {
         assert_eq!(shashki(&[&["book"], args, &["--out", name]].concat(), "").0, 1);
     }
-    let mut appending = std::process::Command::new(env!("CARGO_BIN_EXE_shashki"));
+    let mut appending = crate::common::shashki();
     appending.args(["pdn", name]).stdout(fs::File::options().append(true).open(&path).unwrap());
     assert!(!appending.output().unwrap().status.success());
     assert_eq!(fs::read(&path).unwrap(), games);
@@ -78,7 +78,10 @@ fn ignored_signals_stay_ignored() {
     let script =
         "trap '' HUP INT; exec \"$0\" book build --threads 1 --nodes 1000 --positions 1000000 --out b";
     let mut command = Command::new("sh");
-    command.args(["-c", script, env!("CARGO_BIN_EXE_shashki")]).current_dir(&folder);
+    command
+        .args(["-c", script, env!("CARGO_BIN_EXE_shashki")])
+        .current_dir(&folder)
+        .envs(crate::common::ISOLATED);
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     // A bit for each signal, by its number less one.
     let (hangup_and_interrupt, terminate) = (0b11, 1 << 14);

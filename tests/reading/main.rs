@@ -3,6 +3,8 @@
 
 mod clean;
 mod commands;
+#[path = "../common/mod.rs"]
+mod common;
 mod encodings;
 mod leniency;
 mod lists;

@@ -6,7 +6,7 @@ use shashki::pdn::{PdnError, Reader, Record};
 
 /// The exit status, standard output and standard error.
 pub fn shashki(args: &[&str], input: impl Into<Vec<u8>>) -> (i32, String, String) {
-    let output = Command::new(env!("CARGO_BIN_EXE_shashki")).args(args).write_stdin(input).output().unwrap();
+    let output = Command::from_std(crate::common::shashki()).args(args).write_stdin(input).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }

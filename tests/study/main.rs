@@ -6,8 +6,12 @@ mod campaigns;
 mod certificates;
 mod checker;
 mod collections;
+#[path = "../common/mod.rs"]
+mod common;
+mod first_use;
 mod keeping;
 mod lessons;
 mod proofs;
 mod reviews;
 mod tools;
+mod verdicts;

@@ -1,7 +1,7 @@
 //! `annotate`.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -89,7 +89,7 @@ fn a_table_win_is_a_win() {
 fn a_game_is_written_while_the_next_is_awaited_and_a_closed_pipe_keeps_the_report() {
     let folder = tempfile::tempdir().unwrap();
     let report = folder.path().join("report.html");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_shashki"));
+    let mut command = crate::common::shashki();
     command.args(ANNOTATE.split(' ')).arg("--html").arg(&report).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut input = child.stdin.take().unwrap();

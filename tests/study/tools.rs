@@ -14,7 +14,7 @@ pub const SHOT_GAME: &str = "[White \"Anna\"] [Black \"Boris\"] [Event \"Club\"]
 
 /// Runs a command, given as words with spaces between, and then `more` arguments as they are.
 pub fn attempt(words: &str, more: &[&str], input: &str) -> (Option<i32>, String, String) {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_shashki"));
+    let mut command = assert_cmd::Command::from_std(crate::common::shashki());
     let ended =
         command.args(words.split(' ')).args(more).write_stdin(input).timeout(PATIENCE).output().unwrap();
     let [out, errors] = [ended.stdout, ended.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

@@ -1,12 +1,14 @@
 //! `shashki analyse`.
 
-mod output;
+mod doubt;
+mod json;
+mod search;
+mod text;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -15,19 +17,22 @@ use serde_json::Value;
 
 use super::batch::{Answer, Batch, BatchArgs, Task};
 use super::common::{Outcome, RulesArgs, note, seconds, thread_count};
-use super::endings::{self, PRACTICAL_PIECES, TablesArgs};
+use super::endings::{Endings, PRACTICAL_PIECES, TablesArgs};
 use super::position::PositionArgs;
 use crate::engine::Engine;
-use crate::engine::options::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_LINES};
+use crate::engine::options::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_LINES, MAX_THREADS};
 use crate::eval::Network;
 use crate::notation::pdn::GameResult;
 use crate::rules::{Game, Position};
-use crate::search::{Control, Limits, Line, MAX_DEPTH, Platform, Report};
+use crate::search::{Limits, Line, MAX_DEPTH, Report};
 use crate::study::lines::piece_count;
 use crate::support::interrupt;
 use crate::tables::{Tables, Wdl};
+use search::search;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
+/// The search that gives a newcomer something to read while the tables are built.
+const FIRST_LOOK_NODES: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -47,8 +52,8 @@ pub(super) struct Args {
     /// Search until Ctrl-C
     #[arg(long, conflicts_with_all = ["time", "depth", "nodes", "batch"])]
     infinite: bool,
-    /// How many best moves to show
-    #[arg(long, default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_LINES as u64))]
+    /// How many best moves to show, or all
+    #[arg(long, value_name = "N|all", default_value_t = 1, value_parser = line_count)]
     multipv: usize,
     /// Search only these moves
     #[arg(long, value_name = "MOVE", num_args = 1.., conflicts_with = "batch")]
@@ -56,7 +61,7 @@ pub(super) struct Args {
     /// First search for what the other side would do if it were to move
     #[arg(long)]
     threat: bool,
-    /// Threads to search on [default: 1]; in a batch, positions at a time [default: one a core]
+    /// Threads to search on [default: one a core, or 1 with --nodes or --depth]; in a batch, positions at a time [default: one a core]
     #[arg(long, value_parser = thread_count())]
     threads: Option<usize>,
     /// The hash table's size; in a batch, each thread has its own
@@ -74,10 +79,24 @@ pub(super) struct Args {
     rules: RulesArgs,
 }
 
+fn line_count(text: &str) -> Result<usize, String> {
+    let number = text.parse().ok().filter(|number| (1..=MAX_LINES).contains(number));
+    let all = text.eq_ignore_ascii_case("all").then_some(usize::MAX);
+    number.or(all).ok_or(format!("it must be a number from 1 to {MAX_LINES}, or all"))
+}
+
+impl Args {
+    /// For one position. A search by nodes or depth stays on one thread, where it is repeatable.
+    fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+        self.threads.unwrap_or_else(|| if self.nodes.is_some() || self.depth.is_some() { 1 } else { cores() })
+    }
+}
+
 pub(super) fn run(args: &Args) -> Outcome {
     let game = args.position.game(args.rules.chosen())?;
     let network = args.network.as_ref().map(|path| Network::load(path, game.variant())).transpose()?;
-    let analyst = Analyst { args, tables: args.tables.open(), network: network.map(Arc::new) };
+    let analyst = Analyst { args, endings: args.tables.open()?, network: network.map(Arc::new) };
     // Caught before the board shows, so that whoever sees it can rely on Ctrl-C.
     interrupt::catch();
     let mut status = ExitCode::SUCCESS;
@@ -86,26 +105,26 @@ pub(super) fn run(args: &Args) -> Outcome {
         let batch = Batch { args: &args.batch, position, rules, threads, json: true, set_up_is_task: false };
         status = batch.run(path, |task| analyst.answer(task))?;
     } else if args.json {
-        writeln!(io::stdout(), "{}", analyst.as_json(&game, args.threads)?.0)?;
+        writeln!(io::stdout(), "{}", analyst.as_json(&game, args.threads())?.0)?;
     } else {
         analyst.show(&game)?;
     }
-    endings::report_damage(analyst.tables.as_deref());
+    analyst.endings.report_damage();
     Ok(status)
 }
 
 struct Analyst<'a> {
     args: &'a Args,
-    tables: Option<Arc<Tables>>,
+    endings: Endings,
     network: Option<Arc<Network>>,
 }
 
 impl Analyst<'_> {
     /// Each position gets a new one, so that its answer depends on no other.
-    fn engine(&self, threads: Option<usize>) -> Result<Engine> {
+    fn engine(&self, threads: usize, tables: Option<Arc<Tables>>) -> Result<Engine> {
         let mut engine = Engine::with_hash(self.args.hash)?;
-        engine.set_threads(threads.unwrap_or(1))?;
-        engine.set_tables(self.tables.clone());
+        engine.set_threads(threads)?;
+        engine.set_tables(tables);
         engine.set_network(self.network.clone());
         engine.set_lines(self.args.multipv);
         Ok(engine)
@@ -125,7 +144,7 @@ impl Analyst<'_> {
     }
 
     /// The other side's best line if it could move now, with the game that it is played in.
-    fn threat(&self, game: &Game, threads: Option<usize>) -> Result<Option<(Game, Line)>> {
+    fn threat(&self, game: &Game, threads: usize) -> Result<Option<(Game, Line)>> {
         if !self.args.threat {
             return Ok(None);
         }
@@ -133,42 +152,54 @@ impl Analyst<'_> {
         let towers: Vec<_> = position.towers().collect();
         let passed =
             Game::new(Position::from_towers(game.variant(), !position.side(), &towers)?, game.rules());
-        let mut engine = self.engine(threads)?;
+        let mut engine = self.engine(threads, self.endings.for_game(game))?;
         engine.set_lines(1);
         let report = search(&mut engine, &passed, &self.limits(false), |_| true);
         Ok(report.lines.into_iter().next().map(|line| (passed, line)))
     }
 
-    fn as_json(&self, game: &Game, threads: Option<usize>) -> Result<(Value, Report)> {
-        let limits = self.limits_in(game.position())?;
+    fn as_json(&self, game: &Game, threads: usize) -> Result<(Value, Report)> {
+        let (limits, tables) = (self.limits_in(game.position())?, self.endings.for_game(game));
         let threat = self.threat(game, threads)?;
-        let report = search(&mut self.engine(threads)?, game, &limits, |_| true);
-        let mut object = output::json(game, &report, self.tables.as_deref());
+        let report = search(&mut self.engine(threads, tables.clone())?, game, &limits, |_| true);
+        let mut object = json::analysis(game, &report, tables.as_deref());
         if self.args.threat {
-            object["threat"] = threat.map(|(_, line)| output::line_json(&line)).into();
+            object["threat"] = threat.map(|(_, line)| json::line(&line)).into();
         }
         Ok((object, report))
     }
 
     fn answer(&self, task: &Task) -> Result<Answer> {
-        let (object, report) = self.as_json(&task.game, None)?;
+        let (object, report) = self.as_json(&task.game, 1)?;
         let solved = task.is_solved_by(report.best_move().as_slice(), likeliest_result(&task.game, &report));
         Ok(Answer { text: task.labelled(object, solved), solved })
     }
 
     fn show(&self, game: &Game) -> Result<()> {
-        let (position, mut out) = (game.position(), io::stdout().lock());
-        let (limits, mut engine) = (self.limits_in(position)?, self.engine(self.args.threads)?);
-        output::write_position(&mut out, game, self.tables.as_deref())?;
-        if let Some((passed, line)) = self.threat(game, self.args.threads)? {
-            output::write_threat(&mut out, &passed, &line)?;
+        let (position, threads, mut out) = (game.position(), self.args.threads(), io::stdout().lock());
+        let limits = self.limits_in(position)?;
+        text::write_position(&mut out, game)?;
+        if self.endings.must_be_built(game) {
+            let glance = Limits { only: limits.only.clone(), ..Limits::nodes(FIRST_LOOK_NODES) };
+            text::write_first_look(
+                &mut out,
+                game,
+                &self.engine(1, self.endings.at_hand())?.search(game, &glance),
+            )?;
         }
-        let mut table = output::Table::start(&mut out, game)?;
-        let report = search(&mut engine, game, &limits, |report| table.add(report).is_ok());
-        table.finish(&report)?;
-        let advice = endings::advice(self.tables.as_deref(), position);
+        let tables = self.endings.for_game(game);
+        text::write_table_values(&mut out, game, tables.as_deref())?;
+        if let Some((passed, line)) = self.threat(game, threads)? {
+            text::write_threat(&mut out, &passed, &line)?;
+        }
+        let mut table = text::Table::start(&mut out, game)?;
+        let report = search(&mut self.engine(threads, tables.clone())?, game, &limits, |report| {
+            table.add(report).is_ok()
+        });
+        table.finish(&report, tables.as_deref())?;
+        let is_open = report.lines.first().is_some_and(|line| line.result.is_none());
         if let Some(advice) =
-            advice.filter(|_| piece_count(position) <= PRACTICAL_PIECES && !report.lines.is_empty())
+            self.endings.advice(position).filter(|_| is_open && piece_count(position) <= PRACTICAL_PIECES)
         {
             note(format_args!("Tables would give the exact result: {advice}."));
         }
@@ -176,34 +207,15 @@ impl Analyst<'_> {
     }
 }
 
-/// Runs a search to its limit, to Ctrl-C, or until `goes_on` says no.
-fn search(
-    engine: &mut Engine,
-    game: &Game,
-    limits: &Limits,
-    mut goes_on: impl FnMut(&Report) -> bool,
-) -> Report {
-    let poll = |control: &Control| {
-        if interrupt::catch().load(Relaxed) {
-            control.stop();
-        }
-    };
-    let control = Control::on(Platform { poll, ..Platform::default() });
-    engine.search_with(game, limits, &control, |report| {
-        if !goes_on(report) {
-            control.stop();
-        }
-    })
-}
-
 fn likeliest_result(game: &Game, report: &Report) -> GameResult {
-    let Some(line) = report.lines.first().filter(|_| game.outcome().is_none()) else {
-        return GameResult::of_winner(game.outcome().and_then(|outcome| outcome.winner()));
-    };
-    let chances = [Wdl::Win, Wdl::Draw, Wdl::Loss].into_iter().zip(line.chances);
-    match line.result.or(chances.max_by_key(|&(_, chance)| chance).map(|(wdl, _)| wdl)) {
-        Some(Wdl::Win) => GameResult::Win(game.position().side()),
-        Some(Wdl::Loss) => GameResult::Win(!game.position().side()),
+    let side = game.position().side();
+    match game
+        .outcome()
+        .map(|outcome| Wdl::of(outcome, side))
+        .or(report.lines.first().map(Line::likeliest_result))
+    {
+        Some(Wdl::Win) => GameResult::Win(side),
+        Some(Wdl::Loss) => GameResult::Win(!side),
         _ => GameResult::Draw,
     }
 }

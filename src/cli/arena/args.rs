@@ -12,6 +12,7 @@ use crate::cli::pdn::open_input;
 use crate::notation::list::Positions;
 use crate::support::shard::Shard;
 use crate::tables::Tables;
+use crate::tables::stock::usual_tables;
 
 const DEFAULT_ROUNDS: u64 = 50;
 const DEFAULT_SPRT_ROUNDS: u64 = 100_000;
@@ -96,7 +97,7 @@ pub(in crate::cli) struct MatchArgs {
     /// Draw a game after this many moves by each side
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u16).range(1..=20_000))]
     max_moves: u16,
-    /// Adjudicate by the endgame tables in DIR, or without DIR by the built-in ones
+    /// Adjudicate by the endgame tables in DIR, or without DIR by the usual ones
     #[arg(long, value_name = "DIR")]
     tables: Option<Option<PathBuf>>,
     /// Add each game to this file as it ends; the same command resumes the match
@@ -221,7 +222,7 @@ impl MatchArgs {
 
     /// A bad file is an error, since shards that adjudicate differently would not add up.
     fn open_tables(&self, dir: Option<&Path>) -> Result<Tables> {
-        let (tables, errors) = dir.map_or_else(|| (Tables::built_in(), Vec::new()), Tables::open);
+        let (tables, errors) = dir.map_or_else(usual_tables, Tables::open);
         if let Some(error) = errors.first() {
             bail!("--tables: {error}");
         }

@@ -10,15 +10,15 @@ use serde_json::json;
 
 use super::{Args, Format, Gauge};
 use crate::cli::common::{Outcome, thread_pool};
-use crate::cli::endings;
-use crate::rules::Color;
+use crate::rules::{Color, Game};
 use crate::study::certificate::{Certificate, Means, Statement};
 use crate::support::interrupt;
 
 pub(super) fn run(args: &Args, path: &Path) -> Outcome {
     let certificate = Certificate::load(path)?;
     let Statement { position, rules, lead, .. } = certificate.statement;
-    let tables = args.tables.open();
+    let endings = args.tables.open()?;
+    let tables = endings.for_game(&Game::new(position, rules));
     let (interrupted, gauge) = (interrupt::catch(), Gauge::new("Checking".into()));
     let means = Means {
         tables: tables.as_deref(),
@@ -28,7 +28,7 @@ pub(super) fn run(args: &Args, path: &Path) -> Outcome {
     };
     let checked = thread_pool(args.threads)?.install(|| certificate.verify(&means));
     drop(gauge);
-    endings::report_damage(tables.as_deref());
+    endings.report_damage();
     let checked = checked.with_context(|| format!("{} has not passed", path.display()))?;
     let (verdict, mut out) = (checked.conclusion.verdict(position.side()), io::stdout().lock());
     if args.format() == Format::Json {

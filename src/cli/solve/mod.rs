@@ -18,7 +18,7 @@ use serde_json::Value;
 
 use super::batch::{Answer, Batch, BatchArgs, Task};
 use super::common::{Outcome, StyleArg, note, seconds, thread_count};
-use super::endings::{self, TablesArgs};
+use super::endings::{Endings, TablesArgs};
 use super::position::PositionArgs;
 use crate::notation::diagram;
 use crate::notation::pdn::ChosenRules;
@@ -150,29 +150,31 @@ pub(super) fn run(args: &Args) -> Outcome {
     let store = args.campaign.store.as_deref();
     let output =
         args.certificate.as_ref().map(|path| Output::claim(path, Certificate::KIND, store.as_slice()));
-    let (output, tables) = (output.transpose()?, args.tables.open());
+    let (output, tables) = (output.transpose()?, args.tables.open()?);
     let status = if args.campaign.is_wanted() {
-        campaign::run(args, &game, tables.as_ref(), output.as_ref())
+        campaign::run(args, &game, tables.for_game(&game).as_ref(), output.as_ref())
     } else if let Some(path) = &args.batch.batch {
-        args.batch(args.threads.unwrap_or(1)).run(path, |task| answer(args, task, tables.as_ref()))
+        args.batch(args.threads.unwrap_or(1))
+            .run(path, |task| answer(args, task, tables.for_game(&task.game).as_ref()))
     } else {
-        solve_one(args, &game, tables.as_ref(), output.as_ref()).map(|()| ExitCode::SUCCESS)
+        solve_one(args, &game, &tables, output.as_ref()).map(|()| ExitCode::SUCCESS)
     };
-    endings::report_damage(tables.as_deref());
+    tables.report_damage();
     status
 }
 
-fn solve_one(args: &Args, game: &Game, tables: Option<&Arc<Tables>>, output: Option<&Output>) -> Result<()> {
+fn solve_one(args: &Args, game: &Game, endings: &Endings, output: Option<&Output>) -> Result<()> {
     let (mut out, position) = (io::stdout().lock(), game.position());
     // Caught before the board shows, so that whoever sees it can rely on Ctrl-C.
     interrupt::catch();
     if args.format() == Format::Text {
         writeln!(out, "{}\nFen: {position}\n", diagram(position))?;
     }
+    let tables = endings.for_game(game);
     let (started, limits, stop) = (Instant::now(), args.limits(), args.stop(args.time()));
     let (solution, certificate) = match output {
-        Some(_) => solve_and_certify(game, tables, &limits, &stop, &args.stop(None))?,
-        None => (solve(game, tables, &limits, &stop)?, None),
+        Some(_) => solve_and_certify(game, tables.as_ref(), &limits, &stop, &args.stop(None))?,
+        None => (solve(game, tables.as_ref(), &limits, &stop)?, None),
     };
     let time = started.elapsed();
     match args.format() {
@@ -181,7 +183,7 @@ fn solve_one(args: &Args, game: &Game, tables: Option<&Arc<Tables>>, output: Opt
         Format::Pdn => write!(out, "{}", solution.to_record().display(args.style.pdn_style))?,
     }
     if solution.verdict == Finding::Unknown
-        && let Some(advice) = endings::advice(tables.map(Arc::as_ref), position)
+        && let Some(advice) = endings.advice(position)
     {
         note(format_args!("Larger tables make proofs much shorter: {advice}."));
     }

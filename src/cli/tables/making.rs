@@ -1,21 +1,33 @@
 //! `shashki tables build` and `shashki tables verify`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use indicatif::{DecimalBytes, HumanCount, HumanDuration};
+use indicatif::{DecimalBytes, HumanCount};
 
 use super::{variants_with_tables, with_tables};
 use crate::cli::common::{Outcome, VariantArg, note, thread_count, thread_pool};
+use crate::cli::endings::PRACTICAL_PIECES;
 use crate::rules::Variant;
 use crate::support::{memory, progress};
-use crate::tables::{Build, Job, MAX_PIECES, Needs, Sample, Tally};
+use crate::tables::stock::usual_folder;
+use crate::tables::{Build, Job, MAX_PIECES, Sample, Tally};
 
-/// Positions that one core solves in a second, for the first estimate of a build.
-const POSITIONS_A_SECOND: u64 = 12_000_000;
+#[derive(clap::Args)]
+struct Folder {
+    /// The folder of the tables [default: the data folder's]
+    #[arg(long, visible_alias = "dir", value_name = "DIR")]
+    tables: Option<PathBuf>,
+}
+
+impl Folder {
+    fn path(&self) -> Result<PathBuf> {
+        self.tables.clone().map_or_else(usual_folder, Ok)
+    }
+}
 
 #[derive(clap::Args)]
 struct Means {
@@ -47,11 +59,10 @@ fn size(text: &str) -> Result<u64, &'static str> {
 #[derive(clap::Args)]
 pub(super) struct BuildArgs {
     /// The most pieces on the board
-    #[arg(long, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
+    #[arg(long, default_value_t = PRACTICAL_PIECES, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
     pieces: u32,
-    /// The folder for the files
-    #[arg(long)]
-    dir: PathBuf,
+    #[command(flatten)]
+    folder: Folder,
     /// Build nothing, and print the materials that --only can build now, one a line
     #[arg(long, conflicts_with = "only")]
     list_ready: bool,
@@ -66,9 +77,8 @@ pub(super) struct BuildArgs {
 
 #[derive(clap::Args)]
 pub(super) struct VerifyArgs {
-    /// The folder with the files
-    #[arg(long)]
-    dir: PathBuf,
+    #[command(flatten)]
+    folder: Folder,
     /// Check every checksum, but only about this many values, from random stretches of the files
     #[arg(long, value_name = "VALUES", value_parser = clap::value_parser!(u64).range(1..))]
     sample: Option<u64>,
@@ -83,7 +93,8 @@ pub(super) struct VerifyArgs {
 }
 
 pub(super) fn build(args: &BuildArgs) -> Outcome {
-    let job = Job { variant: with_tables(args.game.variant)?, pieces: args.pieces, dir: &args.dir };
+    let (variant, dir) = (with_tables(args.game.variant)?, args.folder.path()?);
+    let job = Job { variant, pieces: args.pieces, dir: &dir };
     let (started, mut build) = (Instant::now(), Build::survey(job));
     if args.list_ready {
         build.ready().iter().try_for_each(|name| writeln!(io::stdout(), "{name}"))?;
@@ -94,9 +105,12 @@ pub(super) fn build(args: &BuildArgs) -> Outcome {
     }
     thread_pool(args.means.threads)?.install(|| {
         let (needs, memory) = (build.needs()?, args.means.memory()?);
-        announce(needs, memory, &args.dir)?;
+        needs.check(memory, &dir)?;
+        let (positions, to_write, to_hold) = (HumanCount(needs.positions), DecimalBytes(needs.disk), DecimalBytes(needs.memory));
+        let (time, place) = (needs.time(), dir.display());
+        note(format_args!("{positions} positions to solve in {place}: about {time}, {to_write} on disk and at least {to_hold} of memory"));
         let bar = progress::bar(needs.positions, "positions");
-        let tally = build.run(memory, &bar);
+        let tally = build.run(memory, &bar, &|| false);
         bar.finish_and_clear();
         print_totals(job, &tally?)
     })?;
@@ -104,39 +118,14 @@ pub(super) fn build(args: &BuildArgs) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Says what the build takes, or refuses it if the machine cannot give that.
-fn announce(needs: Needs, memory: u64, dir: &Path) -> Result<()> {
-    let (to_hold, to_write) = (DecimalBytes(needs.memory), DecimalBytes(needs.disk));
-    ensure!(
-        needs.memory <= memory,
-        "the build needs {to_hold} of memory, and may use {}; see --memory",
-        DecimalBytes(memory)
-    );
-    let existing = std::path::absolute(dir)?.ancestors().find(|folder| folder.exists()).map(Path::to_owned);
-    if let Some(free) = existing.and_then(|folder| fs4::available_space(folder).ok()) {
-        ensure!(
-            needs.disk <= free,
-            "the build needs {to_write} of disk, and {} has {} free",
-            dir.display(),
-            DecimalBytes(free)
-        );
-    }
-    let speed = POSITIONS_A_SECOND * rayon::current_num_threads() as u64;
-    let time = HumanDuration(Duration::from_secs(needs.positions.div_ceil(speed)));
-    note(format_args!(
-        "{} positions to solve: about {time}, {to_write} on disk and at least {to_hold} of memory",
-        HumanCount(needs.positions)
-    ));
-    Ok(())
-}
-
 pub(super) fn verify(args: &VerifyArgs) -> Outcome {
     let (wanted, mut jobs) = (args.variant.map(with_tables).transpose()?, Vec::new());
+    let dir = args.folder.path()?;
     for variant in variants_with_tables().filter(|&variant| wanted.is_none_or(|wanted| wanted == variant)) {
-        jobs.extend(Job::found_in(&args.dir, variant)?);
+        jobs.extend(Job::found_in(&dir, variant)?);
     }
     let game = wanted.map_or("endgame", Variant::name);
-    ensure!(!jobs.is_empty(), "there are no {game} tables in {}", args.dir.display());
+    ensure!(!jobs.is_empty(), "there are no {game} tables in {}", dir.display());
     let sample = args
         .sample
         .map(|values| Sample { values, seed: args.seed.unwrap_or_else(|| fastrand::u32(..).into()) });

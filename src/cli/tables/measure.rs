@@ -10,26 +10,27 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
-use crate::cli::common::{Outcome, VariantArg, open_tables};
+use crate::cli::common::{Outcome, VariantArg};
+use crate::cli::endings::open_tables;
 use crate::rules::{
     Board, Color, DrawRules, Game, Piece, Position, Rules, Tower, Variant, bits, movegen, with_variant,
 };
 use crate::search::score::CERTAIN_WIN;
 use crate::search::{Limits, Searcher, Setup};
 use crate::support::progress;
-use crate::tables::{Tables, Wdl};
+use crate::tables::{Patience, Tables, Wdl};
 
 /// The trees that the probes come from start this many pieces above the tables, and are this deep.
 const PIECES_ABOVE: u32 = 2;
 const TREE_PLIES: u32 = 6;
 /// Random placements in which a won position must turn up.
-const ATTEMPTS: usize = 100_000;
+const ATTEMPTS: usize = 1_000_000;
 
 #[derive(clap::Args)]
 struct Source {
-    /// A folder with more tables than the built-in ones
-    #[arg(long)]
-    dir: Option<PathBuf>,
+    /// A folder of tables [default: the data folder's]
+    #[arg(long, visible_alias = "dir", value_name = "DIR")]
+    tables: Option<PathBuf>,
     /// Chooses the positions
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -40,10 +41,10 @@ struct Source {
 impl Source {
     fn open(&self) -> Result<(Arc<Tables>, Variant, Rng)> {
         let variant = super::with_tables(self.game.variant)?;
-        let tables = open_tables(self.dir.as_deref());
+        let tables = open_tables(self.tables.as_deref())?;
         ensure!(
             tables.max_pieces(variant) > 0,
-            "there are no {variant} tables; name their folder with --dir"
+            "there are no {variant} tables; run `shashki tables build --variant {variant}`"
         );
         Ok((tables, variant, Rng::with_seed(self.seed)))
     }
@@ -72,8 +73,17 @@ pub(super) struct PlayoutArgs {
     /// Take only positions with no capture due and sides that differ by at most a piece
     #[arg(long)]
     close: bool,
+    /// Take only the wins that the move counts allow for certain, or only those that they put in doubt
+    #[arg(long, value_enum, ignore_case = true)]
+    wins: Option<Wins>,
     #[command(flatten)]
     source: Source,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Wins {
+    Certain,
+    InDoubt,
 }
 
 pub(super) fn bench(args: &BenchArgs) -> Outcome {
@@ -131,7 +141,7 @@ pub(super) fn playout(args: &PlayoutArgs) -> Outcome {
     let (mut won, mut announced, mut broken, mut longest) = (0, 0, 0, 0);
     for number in bar.wrap_iter(0..args.positions) {
         let pieces = (tables.max_pieces(variant) - number % 2).max(2);
-        let start = with_variant!(variant, B => won_position::<B>(&tables, pieces, args.close, &mut random))?;
+        let start = with_variant!(variant, B => won_position::<B>(&tables, pieces, args, &mut random))?;
         let mut game = Game::new(start, Rules { draws: args.draw_rules, last_piece_loses: false });
         let promised = play_to_the_end(&mut searcher, &setup, &mut game, args.nodes);
         announced += u32::from(promised == Some(0));
@@ -164,13 +174,21 @@ fn play_to_the_end(searcher: &mut Searcher, setup: &Setup, game: &mut Game, node
     announced
 }
 
-fn won_position<B: Board>(tables: &Tables, pieces: u32, close: bool, random: &mut Rng) -> Result<Position> {
+fn won_position<B: Board>(
+    tables: &Tables,
+    pieces: u32,
+    args: &PlayoutArgs,
+    random: &mut Rng,
+) -> Result<Position> {
     let suits = |board: &B| {
         let (own, other) = (board.tops().own.count_ones(), board.tops().other.count_ones());
-        own.min(other) > 0 && (!close || own.abs_diff(other) <= 1 && !movegen::has_capture(board))
+        own.min(other) > 0 && (!args.close || own.abs_diff(other) <= 1 && !movegen::has_capture(board))
     };
     let mut boards = (0..ATTEMPTS).filter_map(|_| random_board::<B>(pieces, random));
-    let won = boards.find(|board| suits(board) && tables.probe(board) == Some(Wdl::Win));
+    let is_wanted =
+        |(wdl, in_time)| wdl == Wdl::Win && args.wins.is_none_or(|wins| in_time == (wins == Wins::Certain));
+    let won = boards
+        .find(|board| suits(board) && tables.probe_fresh(board, Patience::Waits).is_some_and(is_wanted));
     won.map(Position::from_board).with_context(|| format!("the tables know no such win with {pieces} pieces"))
 }
 

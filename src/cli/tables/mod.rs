@@ -14,6 +14,7 @@ use crate::notation::list::{self, Positions};
 use crate::notation::pdn::Encoding;
 use crate::rules::{DrawRules, Game, Position, Rules, Variant};
 use crate::tables::Tables;
+use crate::tables::stock::usual_tables;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -31,9 +32,9 @@ enum Action {
     Probe {
         /// The position, or - to read a list of them from standard input
         fen: String,
-        /// A folder with more tables than the built-in ones
-        #[arg(long)]
-        dir: Option<PathBuf>,
+        /// A folder of tables [default: the data folder's]
+        #[arg(long, visible_alias = "dir", value_name = "DIR")]
+        tables: Option<PathBuf>,
         /// Print only win, draw, loss or unknown, which is much faster
         #[arg(long)]
         brief: bool,
@@ -54,9 +55,8 @@ pub(super) fn run(args: Args) -> Outcome {
         Action::Verify(args) => making::verify(&args),
         Action::Bench(args) => measure::bench(&args),
         Action::Playout(args) => measure::playout(&args),
-        Action::Probe { fen, dir, brief, text, game } => {
-            let (tables, errors) =
-                dir.map_or_else(|| (Tables::built_in(), Vec::new()), |dir| Tables::open(&dir));
+        Action::Probe { fen, tables, brief, text, game } => {
+            let (tables, errors) = tables.map_or_else(usual_tables, Tables::open);
             let mut prober = Prober { tables, variant: game.variant, brief, failed: false };
             prober.complain(errors);
             prober.run(&fen, text.encoding)

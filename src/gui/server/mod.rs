@@ -4,10 +4,10 @@ mod guard;
 mod relay;
 mod requests;
 
+use std::collections::HashSet;
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -20,7 +20,9 @@ use axum::routing::{get, post};
 use include_dir::{Dir, include_dir};
 use tokio::sync::Semaphore;
 
+use crate::rules::{Game, Variant};
 use crate::tables::Tables;
+use crate::tables::stock::Stock;
 
 /// A tab uses two engines: one for the rules and one for searching.
 const MAX_ENGINES: usize = 32;
@@ -32,9 +34,27 @@ static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/gui/web");
 
 struct Shared {
     port: u16,
-    tables: Arc<Tables>,
-    table_folder: Option<PathBuf>,
+    /// Nothing if tables are turned off.
+    stock: Option<Stock>,
+    /// The games whose tables have been asked for.
+    supplied: Mutex<HashSet<Variant>>,
     engines: Arc<Semaphore>,
+}
+
+impl Shared {
+    fn tables(&self) -> Option<Arc<Tables>> {
+        self.stock.as_ref().map(Stock::at_hand)
+    }
+
+    /// Builds what tables the game lacks in the background, while the board goes on without them.
+    fn supply(self: &Arc<Shared>, variant: Variant) {
+        if self.supplied.lock().is_ok_and(|mut supplied| supplied.insert(variant)) {
+            let shared = self.clone();
+            std::thread::spawn(move || {
+                shared.stock.as_ref().map(|it| it.for_game(&Game::from(variant), &|| false))
+            });
+        }
+    }
 }
 
 pub(crate) struct Server {
@@ -54,17 +74,18 @@ impl Server {
         self.port
     }
 
-    /// Serves until the process ends.
-    pub fn run(self, tables: Arc<Tables>, table_folder: Option<PathBuf>) -> Result<()> {
-        let shared =
-            Shared { port: self.port, tables, table_folder, engines: Arc::new(Semaphore::new(MAX_ENGINES)) };
+    /// Serves until the process ends. `first` is the game that is likely to be opened first.
+    pub fn run(self, stock: Option<Stock>, first: Variant) -> Result<()> {
+        let engines = Arc::new(Semaphore::new(MAX_ENGINES));
+        let shared = Arc::new(Shared { port: self.port, stock, supplied: Mutex::default(), engines });
+        shared.supply(first);
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(8 << 20).build()?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             Ok(axum::serve(
                 axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true))),
-                routes(Arc::new(shared)),
+                routes(shared),
             )
             .await?)
         })

@@ -13,6 +13,7 @@ use tokio::process::{Child, ChildStdin, Command};
 use tokio::sync::mpsc;
 
 use super::Shared;
+use crate::tables::Tables;
 
 const MAX_MESSAGE: usize = 1 << 20;
 /// Lines on their way to the engine. A page that sends more than it takes is cut off.
@@ -53,7 +54,7 @@ fn is_allowed(line: &str) -> bool {
 }
 
 /// The engine is killed when this returns, so closing a tab ends its search.
-async fn relay(socket: WebSocket, shared: &Shared) -> Result<()> {
+async fn relay(socket: WebSocket, shared: &Arc<Shared>) -> Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
     let mut engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn()?;
     let ended = converse(socket, &mut engine, shared).await;
@@ -62,21 +63,20 @@ async fn relay(socket: WebSocket, shared: &Shared) -> Result<()> {
     ended.and(killed.map_err(Into::into))
 }
 
-async fn converse(mut socket: WebSocket, engine: &mut Child, shared: &Shared) -> Result<()> {
+async fn converse(mut socket: WebSocket, engine: &mut Child, shared: &Arc<Shared>) -> Result<()> {
     let mut output = BufReader::new(engine.stdout.take().context("the engine has no output")?).lines();
     let (input, backlog) = mpsc::channel(MAX_BACKLOG);
     tokio::spawn(feed(engine.stdin.take().context("the engine has no input")?, backlog));
-    if let Some(folder) = &shared.table_folder {
-        input.try_send(format!(
-            "setoption name TablePath value {}",
-            folder.display().to_string().replace('\n', " ")
-        ))?;
-    }
+    let mut known = None;
     loop {
         tokio::select! {
             line = output.next_line() => socket.send(Message::text(line?.context("the engine exited")?)).await?,
             message = socket.recv() => match message {
-                Some(Ok(Message::Text(line))) if is_allowed(line.trim()) => input.try_send(line.trim().to_owned())?,
+                Some(Ok(Message::Text(line))) if is_allowed(line.trim()) => {
+                    for line in with_tables(line.trim(), shared, &mut known) {
+                        input.try_send(line)?;
+                    }
+                }
                 Some(Ok(Message::Text(_) | Message::Binary(_))) => {
                     socket.send(Message::text("info string error: the board may not send that command")).await?;
                 }
@@ -85,6 +85,22 @@ async fn converse(mut socket: WebSocket, engine: &mut Child, shared: &Shared) ->
             },
         }
     }
+}
+
+/// The lines that take a page's `line` to an engine that has the `known` tables. It is told of others
+/// before a position, where it would wait for a search anyway.
+fn with_tables(line: &str, shared: &Arc<Shared>, known: &mut Option<Arc<Tables>>) -> Vec<String> {
+    if let Some(Ok(variant)) = line.strip_prefix("setoption name UCI_Variant value ").map(str::parse) {
+        shared.supply(variant);
+    }
+    let setting = line.starts_with("position").then(|| {
+        let Some(stock) = &shared.stock else { return Some("UseTables value false".to_owned()) };
+        let tables = stock.at_hand();
+        let is_new = known.replace(tables.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &tables));
+        let folder = stock.folder.as_ref().map(|folder| folder.display().to_string().replace('\n', " "));
+        is_new.then(|| format!("TablePath value {}", folder.as_deref().unwrap_or("<empty>")))
+    });
+    setting.flatten().map(|it| format!("setoption name {it}")).into_iter().chain([line.to_owned()]).collect()
 }
 
 /// Apart from the relay, which must go on reading while the engine's input is full.

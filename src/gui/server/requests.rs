@@ -28,7 +28,7 @@ pub(super) async fn answer(
     let stop = guard.0.clone();
     let work = move || {
         let name = uri.path_and_query().map_or("", |name| name.as_str().trim_start_matches('/'));
-        service::answer(name, &body, &shared.tables, &|| stop.load(Relaxed))
+        service::answer(name, &body, shared.tables().as_ref(), &|| stop.load(Relaxed))
     };
     tokio::task::spawn_blocking(work)
         .await

@@ -28,14 +28,14 @@ pub struct BoardError(String);
 /// # Ok::<(), shashki::BoardError>(())
 /// ```
 pub fn answer_board(name: &str, body: &[u8]) -> Result<String, BoardError> {
-    answer(name, body, &Arc::new(Tables::built_in()), &|| false)
+    answer(name, body, Some(&Arc::new(Tables::built_in())), &|| false)
 }
 
 /// Long work asks `stop` now and then whether anyone still waits for it.
 pub(super) fn answer(
     name: &str,
     body: &[u8],
-    tables: &Arc<Tables>,
+    tables: Option<&Arc<Tables>>,
     stop: &dyn Fn() -> bool,
 ) -> Result<String, BoardError> {
     let (route, query) = name.split_once('?').unwrap_or((name, ""));

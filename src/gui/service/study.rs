@@ -21,24 +21,25 @@ const NAMED_GAMES: usize = 30;
 pub(super) fn review(
     mut record: Record,
     language: &str,
-    tables: &Arc<Tables>,
+    tables: Option<&Arc<Tables>>,
     stop: &dyn Fn() -> bool,
 ) -> Result<String> {
-    let reviewer = Reviewer { nodes: DEFAULT_NODES, tables: tables.clone() };
+    let reviewer = Reviewer { nodes: DEFAULT_NODES, tables: tables.cloned(), keeps_rules: false };
     let review = reviewer.review_while(&record, &mut |_, _| !stop())?.context("the review was stopped")?;
     let exercises = review.to_json(&record)["exercises"].take();
     match language.parse() {
         Ok(language) => review.write_in(language, &mut record),
         Err(_) => review.write_into(&mut record),
     }
-    let expected: Vec<_> = std::iter::once(review.start.expected)
-        .chain(review.moves.iter().map(|mv| mv.after.expected))
-        .collect();
-    Ok(json!({ "game": GameTree::of(record), "expected": expected, "exercises": exercises }).to_string())
+    Ok(json!({ "game": GameTree::of(record), "exercises": exercises }).to_string())
 }
 
 /// Solves the position at the end of the game. The proof comes as a `game` with variations.
-pub(super) fn solve(record: &Record, tables: &Arc<Tables>, stop: &dyn Fn() -> bool) -> Result<String> {
+pub(super) fn solve(
+    record: &Record,
+    tables: Option<&Arc<Tables>>,
+    stop: &dyn Fn() -> bool,
+) -> Result<String> {
     let limits =
         SolveLimits { nodes: Some(SOLVER_NODES), megabytes: SOLVER_MEGABYTES, ..SolveLimits::default() };
     let solution = study::solve(&record.game(), tables, &limits, stop)?;

@@ -203,7 +203,7 @@ fn info(report: &Report, notation: Notation) -> Option<String> {
     Some(format!(
         "info depth={} score={:.2} nodes={} time={:.3} nps={:.1} pv={}",
         report.depth,
-        f64::from(line.verdict.as_hundredths()) / 100.0,
+        f64::from(line.on_the_board.as_hundredths()) / 100.0,
         report.nodes,
         report.elapsed.as_secs_f64(),
         report.nodes_per_second() as f64 / 1e6,

@@ -53,7 +53,7 @@ pub(super) fn event(event: &Event, show_chances: bool) -> Option<String> {
 }
 
 fn info(report: &Report, number: usize, line: &Line, show_chances: bool) -> String {
-    let score = match line.verdict {
+    let score = match line.on_the_board {
         Verdict::Hundredths(value) => format!("cp {value}"),
         Verdict::Ends(plies) => format!("mate {}", Verdict::moves_to_end(plies)),
     };

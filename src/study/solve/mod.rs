@@ -23,6 +23,7 @@ mod variations;
 use std::sync::Arc;
 
 pub(crate) use meter::Limit;
+pub(crate) use proof::Proof;
 pub(crate) use solution::{Finding, Solution};
 
 #[cfg(feature = "cli")]

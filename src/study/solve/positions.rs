@@ -94,7 +94,7 @@ impl<B: Board> Boards for Positions<'_, B> {
 
     fn table_move(&mut self, id: Id) -> Option<usize> {
         let (board, rules) = (&self.boards[id as usize], self.rules);
-        let best = || self.tables?.rank_moves(board, &Lane::new(board, rules), rules, 1, &|| false);
+        let best = || self.tables?.rank_moves(board, &Lane::new(board, rules), rules, 1, 0, &|| false);
         *self.table_moves.entry(id).or_insert_with(|| Some(best()?.first()?.place))
     }
 

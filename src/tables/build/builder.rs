@@ -1,9 +1,10 @@
 //! Writes the files that a set lacks, one pair of slices at a time.
 
-use std::time::Instant;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
-use indicatif::ProgressBar;
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::{DecimalBytes, HumanDuration, ProgressBar};
 
 use super::finished::Finished;
 use super::job::{Job, Tally, with_flat_type};
@@ -17,13 +18,39 @@ use crate::tables::score::{MATE_PIECES, Metric};
 
 /// With less than this for the finished slices, reading them would take most of the time.
 pub(super) const LEAST_ROOM: u64 = 100_000_000;
+/// Positions that one core solves in a second, for the first estimate of a build.
+const POSITIONS_A_SECOND: u64 = 12_000_000;
 
 /// What the missing files need, roughly.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Needs {
     pub positions: u64,
+    /// The positions, counted once for each kind of distance.
+    work: u64,
     pub disk: u64,
     pub memory: u64,
+}
+
+impl Needs {
+    /// Refuses a build for which `memory`, or the disk of `dir`, is too small.
+    pub fn check(self, memory: u64, dir: &Path) -> Result<()> {
+        let (to_hold, to_write, allowed) =
+            (DecimalBytes(self.memory), DecimalBytes(self.disk), DecimalBytes(memory));
+        ensure!(self.memory <= memory, "the build needs {to_hold} of memory, and may use {allowed}");
+        let existing =
+            std::path::absolute(dir)?.ancestors().find(|folder| folder.exists()).map(Path::to_owned);
+        if let Some(free) = existing.and_then(|folder| fs4::available_space(folder).ok()) {
+            let (place, left) = (dir.display(), DecimalBytes(free));
+            ensure!(self.disk <= free, "the build needs {to_write} of disk, and {place} has {left} free");
+        }
+        Ok(())
+    }
+
+    /// On the current thread pool.
+    pub fn time(self) -> HumanDuration {
+        let speed = POSITIONS_A_SECOND * rayon::current_num_threads() as u64;
+        HumanDuration(Duration::from_secs(self.work.div_ceil(speed)))
+    }
 }
 
 pub(crate) struct Build<'a> {
@@ -82,6 +109,7 @@ impl<'a> Build<'a> {
             let positions = pair.positions(self.job.variant);
             let schedule = with_flat_type!(self.job.variant, B => schedule::<B>(pair));
             needs.positions += positions;
+            needs.work += positions * Metric::kept_for(pair.pieces()).len() as u64;
             // These are the rates of the Russian set.
             needs.disk += positions / 15 + if pair.pieces() <= MATE_PIECES { positions / 13 } else { 0 };
             needs.memory = needs.memory.max(self.working_bytes(pair, &schedule) + LEAST_ROOM);
@@ -96,11 +124,12 @@ impl<'a> Build<'a> {
     }
 
     /// Solves the missing pairs within about `memory` bytes, and gives the totals of the folder.
-    pub fn run(mut self, memory: u64, bar: &ProgressBar) -> Result<Tally> {
+    /// It asks `stop` before each pair.
+    pub fn run(mut self, memory: u64, bar: &ProgressBar, stop: &dyn Fn() -> bool) -> Result<Tally> {
         let dir = self.job.dir;
         std::fs::create_dir_all(dir)
             .with_context(|| format!("cannot create the folder {}", dir.display()))?;
-        for pair in std::mem::take(&mut self.missing) {
+        for pair in std::mem::take(&mut self.missing).into_iter().take_while(|_| !stop()) {
             self.finished.keep_for(&pair);
             bar.set_message(pair.to_string());
             with_flat_type!(self.job.variant, B => self.solve::<B>(&pair, memory, bar))?;

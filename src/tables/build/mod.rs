@@ -17,6 +17,6 @@ mod tile;
 mod transcript;
 mod verifier;
 
-pub(crate) use builder::{Build, Needs};
+pub(crate) use builder::Build;
 pub(crate) use job::{Job, Tally};
 pub(crate) use verifier::Sample;

@@ -1,6 +1,6 @@
 // The page's end of the UCI dialect, over a connection that mends itself.
 
-import { scoreInMen } from "../model/comments.js";
+import { expectedOf, scoreText } from "../model/comments.js";
 import { Disconnected, delay } from "./job.js";
 
 /**
@@ -157,9 +157,9 @@ function readInfo(line, side) {
   /** @param {string} name */
   const after = (name, skip = 1) => Number(words[words.indexOf(name) + skip]);
   const value = (side === "white" ? 1 : -1) * after("score", 2);
-  const own = (after("wdl") + after("wdl", 2) / 2) / 1000;
-  const inMen = line.includes(" result draw ") ? "½–½" : scoreInMen(value / 100).text;
-  const text = words.includes("mate") ? `#${value}` : inMen;
+  const own = expectedOf([1, 2, 3].map((skip) => after("wdl", skip)));
+  const score = words.includes("mate") ? `#${value}` : scoreText(value / 100);
+  const text = line.includes(" result draw ") ? "½–½" : score;
   return {
     number: after("multipv"),
     depth: after("depth"),

@@ -3,13 +3,13 @@
 /**
  * @typedef {import("./game.js").Game} Game
  * @typedef {import("./game.js").Side} Side
- * @typedef {{text: string, expected: number}} Score with White's expected result, from 0 to 1
+ * @typedef {{text: string, expected: number}} Score with White's expected result under best play, from 0 to 1
  */
 
 const COMMAND = /\[%\w+[^[\]]*\]/g;
-const SCORE = /\[%eval [^[\]]*\]/g;
-/** In men: the lead at which the odds of a point grow e-fold. */
-const LOGIT = 1;
+const SCORE = /\[%(eval|wdl) [^[\]]*\]/g;
+/** In men: the lead that reaches the edge of a graph, where a score comes without its chances. */
+const GRAPH_EDGE = 2;
 /** In men: a score beyond this is a win that the tables know without its length. */
 const CERTAIN = 50;
 
@@ -38,18 +38,28 @@ function argument(comments, name) {
   return found?.slice(name.length + 3, -1).trim();
 }
 
-/** @param {number} men White's lead @returns {Score} */
-export function scoreInMen(men) {
-  if (Math.abs(men) > CERTAIN) return { text: men > 0 ? "1–0" : "0–1", expected: Number(men > 0) };
-  return { text: (men > 0 ? "+" : "") + men.toFixed(2), expected: 1 / (1 + Math.exp(-men / LOGIT)) };
+/** @param {number} men White's lead */
+export function scoreText(men) {
+  if (Math.abs(men) > CERTAIN) return men > 0 ? "1–0" : "0–1";
+  return (men > 0 ? "+" : "") + men.toFixed(2);
 }
 
-/** @param {string[]} comments @returns {Score | null} */
+/** The share of a point that the engine's chances come to. @param {number[]} chances of a win, a draw and a loss */
+export const expectedOf = ([win, draw, loss]) => (win + draw / 2) / (win + draw + loss);
+
+/**
+ * A move's score, and its height in a graph: White's expected result by the review's chances. Other programs
+ * write none, and their scores are drawn as they are.
+ * @param {string[]} comments @returns {{text: string, height: number} | null}
+ */
 export function scoreOf(comments) {
   const value = argument(comments, "eval")?.split(",")[0] ?? "";
-  if (value === "win" || value === "loss") return scoreInMen(value === "win" ? Infinity : -Infinity);
-  if (/^#-?\d+$/.test(value)) return { text: value, expected: Number(value[1] !== "-") };
-  return value && Number.isFinite(Number(value)) ? scoreInMen(Number(value)) : null;
+  if (/^#-?\d+$/.test(value)) return { text: value, height: Number(value[1] !== "-") };
+  const men = value === "win" ? Infinity : value === "loss" ? -Infinity : value ? Number(value) : NaN;
+  if (Number.isNaN(men)) return null;
+  const expected = expectedOf(argument(comments, "wdl")?.split(/\s+/).map(Number) ?? []);
+  const height = Number.isFinite(expected) ? expected : 0.5 + men / GRAPH_EDGE / 2;
+  return { text: scoreText(men), height: Math.min(1, Math.max(0, height)) };
 }
 
 /** @param {string | undefined} text hours, minutes and seconds */

@@ -18,16 +18,16 @@ export function graphNodeAt(game, clientX) {
 
 export const drawGraph = whenChanged((/** @type {import("../model/game.js").Game} */ game) => {
   const line = [ROOT, ...game.continuation()];
-  const scores = line.map((id) => scoreOf(game.node(id).comments)?.expected);
-  let expected = scores.find((score) => score !== undefined);
-  if (expected === undefined) return byId("graph").replaceChildren();
+  const scores = line.map((id) => scoreOf(game.node(id).comments)?.height);
+  let height = scores.find((score) => score !== undefined);
+  if (height === undefined) return byId("graph").replaceChildren();
   // The move that ends a game has no score.
   scores[line.length - 1] ??= POINTS[game.heading.result];
   const points = scores.map((score, ply) => {
-    expected = score ?? expected ?? 0.5;
+    height = score ?? height ?? 0.5;
     return [
       MARGIN + ((WIDTH - 2 * MARGIN) * ply) / Math.max(1, line.length - 1),
-      MARGIN + (HEIGHT - 2 * MARGIN) * (1 - expected),
+      MARGIN + (HEIGHT - 2 * MARGIN) * (1 - height),
     ];
   });
   const dots = line.flatMap((id, ply) => {

@@ -1,25 +1,40 @@
-//! An analysis as text and as JSON.
+//! An analysis as text.
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
-
+use super::doubt::count_in_doubt;
+use crate::cli::columns;
 use crate::notation::diagram;
 use crate::rules::Game;
 use crate::search::{Line, Report, Verdict};
 use crate::study::lines::{names, to_rest, with_forced_captures};
-use crate::tables::Tables;
+use crate::tables::{Tables, Wdl};
 
 /// The plies of a line that are shown, before the rest of any combination that they end in.
 const SHOWN_PLIES: usize = 10;
 
-pub(super) fn write_position(out: &mut impl Write, game: &Game, tables: Option<&Tables>) -> io::Result<()> {
+pub(super) fn write_position(out: &mut impl Write, game: &Game) -> io::Result<()> {
     let position = game.position();
     writeln!(out, "{}\nFen: {position}\n", diagram(position))?;
     if let Some(outcome) = game.outcome() {
         let result = outcome.winner().map_or_else(|| "drawn".to_owned(), |winner| format!("won by {winner}"));
         writeln!(out, "The game is {result}: {}.\n", outcome.reason())?;
     }
+    Ok(())
+}
+
+pub(super) fn write_first_look(out: &mut impl Write, game: &Game, report: &Report) -> io::Result<()> {
+    report
+        .lines
+        .first()
+        .map_or(Ok(()), |line| writeln!(out, "At a first look: {} ({})\n", shown(game, line), line.verdict))
+}
+
+pub(super) fn write_table_values(
+    out: &mut impl Write,
+    game: &Game,
+    tables: Option<&Tables>,
+) -> io::Result<()> {
     if let Some(values) =
         tables.and_then(|tables| tables.move_values(game)).filter(|values| !values.is_empty())
     {
@@ -75,42 +90,42 @@ impl<'a, W: Write> Table<'a, W> {
         Ok(())
     }
 
-    pub fn finish(mut self, report: &Report) -> io::Result<()> {
+    pub fn finish(mut self, report: &Report, tables: Option<&Tables>) -> io::Result<()> {
         // Scripts look for the depth that they asked for, so the last row is never left out.
         self.settled.clear();
         self.add(report)?;
-        match report.lines.first() {
-            Some(line) => writeln!(self.out, "\nBest move: {} ({})", line.moves[0], line.verdict),
-            None => writeln!(self.out, "Best move: (none)"),
+        let Some(best) = report.lines.first() else { return writeln!(self.out, "Best move: (none)") };
+        let headings = ["move", "verdict", "win", "draw", "loss", "pressure"].map(str::to_owned).to_vec();
+        let rows: Vec<_> = [headings].into_iter().chain(report.lines.iter().map(verdict_row)).collect();
+        writeln!(self.out)?;
+        columns::write(&mut self.out, &rows, 2)?;
+        if let Some(count) = count_in_doubt(self.game, report, tables) {
+            writeln!(
+                self.out,
+                "\nThe game is decided in theory, but a move count may draw it first: {count}."
+            )?;
         }
+        writeln!(self.out, "\nBest move: {} ({})", best.moves[0], best.verdict)
     }
 }
 
-pub(super) fn line_json(line: &Line) -> Value {
-    let score = match line.verdict {
-        Verdict::Hundredths(value) => json!({ "cp": value }),
-        Verdict::Ends(plies) => json!({ "mate": Verdict::moves_to_end(plies) }),
+fn verdict_row(line: &Line) -> Vec<String> {
+    let word = match line.likely_result() {
+        Some(Wdl::Win) => "wins",
+        Some(Wdl::Draw) => "holds",
+        Some(Wdl::Loss) => "loses",
+        None => "unclear",
     };
-    let result = line.result.map(|wdl| wdl.to_string());
-    json!({ "score": score, "result": result, "wdl": line.chances, "pv": names(&line.moves) })
-}
-
-pub(super) fn json(game: &Game, report: &Report, tables: Option<&Tables>) -> Value {
-    let numbered = |(line, place): (&Line, usize)| {
-        let mut object = line_json(line);
-        (object["multipv"], object["depth"]) = (place.into(), report.depth.into());
-        object
+    let verdict = match (line.result, line.likely_result()) {
+        (Some(_), _) => format!("{word}, proved"),
+        (None, Some(_)) => format!("{word}, not proved"),
+        (None, None) => word.to_owned(),
     };
-    let values = tables.and_then(|tables| tables.move_values(game)).unwrap_or_default().into_iter();
-    json!({
-        "variant": game.variant().name(),
-        "fen": game.position().to_string(),
-        "bestmove": report.best_move().map(|mv| mv.to_string()),
-        "result": report.lines.first().and_then(|line| line.result).map(|wdl| wdl.to_string()),
-        "depth": report.depth,
-        "nodes": report.nodes,
-        "time_ms": report.elapsed.as_millis() as u64,
-        "lines": report.lines.iter().zip(1..).map(numbered).collect::<Value>(),
-        "tables": values.map(|(mv, value)| json!({ "move": mv.to_string(), "value": value.to_string() })).collect::<Value>(),
-    })
+    let chances = line.chances.map(|per_mille| format!("{:.1}%", f64::from(per_mille) / 10.0));
+    let pressure = line.pressure.map(|hundredths| Verdict::Hundredths(hundredths).to_string());
+    [line.moves[0].to_string(), verdict]
+        .into_iter()
+        .chain(chances)
+        .chain([pressure.unwrap_or_default()])
+        .collect()
 }
