@@ -140,14 +140,7 @@ impl Report {
             if report.sides(false).is_empty() {
                 let mut front = campaign.front(game, holder)?;
                 let nodes = args.nodes.unwrap_or(u64::MAX).saturating_sub(report.nodes());
-                advance(
-                    campaign,
-                    &mut front,
-                    &Gauge::new(format!("{holder}")),
-                    nodes,
-                    args.threads(),
-                    &stop,
-                )?;
+                advance(campaign, &mut front, &Gauge::new(holder.to_string()), nodes, args.threads(), &stop)?;
                 report.fronts.push((holder, front));
             }
         }

@@ -17,9 +17,9 @@ const LEAST_SIZE: f32 = 1.0;
 /// Deeper look-aheads would take minutes each.
 const MAX_DEPTH: f32 = 48.0;
 /// The depth that an attacker's move costs even if it is the only hard one.
-const MOVE_COST: f32 = 1.0;
+const MOVE_COST: f32 = 2.0;
 /// How far the attacker's easier moves are searched less deeply.
-const FOCUS: f32 = 0.5;
+const FOCUS: f32 = 0.8;
 /// The holder's moves are deepened by this much at a time,
 const DEPTH_STEP: f32 = 6.0;
 /// and each unit of depth that one lacks may hide this much of a gain.

@@ -12,7 +12,7 @@ use super::size::{Entry, Size};
 use super::trail::Trail;
 
 /// The holder stays with a move until it looks this much larger than the next best.
-const PATIENCE: f32 = 0.8;
+const PATIENCE: f32 = 0.2;
 /// A proof takes about e to the power of this and its size times [`WORK_PER_SIZE`] nodes, or fewer.
 /// One that has taken more counts as that much larger, so that the search cannot sink into it.
 const LEAST_WORK: f32 = 4.0;

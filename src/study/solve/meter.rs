@@ -50,7 +50,8 @@ impl<'a> Meter<'a> {
         self.nodes += nodes;
         if self.nodes >= self.max_nodes {
             self.limit = Some(Limit::Nodes);
-        } else if self.nodes >= self.next_poll {
+        } else if self.nodes >= self.next_poll || nodes == 0 {
+            // A turn that got nothing done may have been stopped.
             self.next_poll = self.nodes + POLL_INTERVAL;
             self.limit = self.limit.or_else(|| (self.stop)().then_some(Limit::Stopped));
         }

@@ -9,6 +9,8 @@ use super::turns::{Bet, Question, Turns};
 use crate::rules::Color;
 
 const FIRST_TURN: u64 = 1024;
+/// Until the turns are this long, a position that looks drawn may well hide a combination.
+const COMBINATION_TURN: u64 = 1_000_000;
 
 fn turn_lengths() -> impl Iterator<Item = u64> {
     std::iter::successors(Some(FIRST_TURN), |nodes| Some(nodes.saturating_add(nodes / 2)))
@@ -33,6 +35,9 @@ pub(super) fn find_verdict(forest: &mut Forest, favourite: Color, is_winning: bo
                     || is_winning && it.attacker == favourite && it.numbers(forest).is_open()
             };
             let bet = match (looks_won(question), looks_won(question.rival())) {
+                (false, false) if question.attacker == favourite && nodes <= COMBINATION_TURN => {
+                    Bet::LikelyNoWin
+                }
                 (false, false) => Bet::NoWin,
                 (true, is_contested) if !is_contested || question.attacker == favourite => Bet::Win,
                 _ => Bet::Neither,

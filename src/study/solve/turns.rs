@@ -10,7 +10,8 @@ use crate::rules::Color;
 use crate::study::prover::Attempt;
 
 /// The search that looks to be on the wrong side gets this many times fewer nodes.
-const OUTSIDER_SHARE: u64 = 12;
+const OUTSIDER_SHARE: u64 = 16;
+const COMBINATION_SHARE: u64 = 3;
 /// The graph leaves the prover at least this share of the memory.
 const PROVER_SHARE: usize = 8;
 /// With more, a graph could outgrow its 32-bit indices.
@@ -40,6 +41,8 @@ impl Question {
 pub(super) enum Bet {
     Win,
     NoWin,
+    /// The same, with a fair share for a combination that nothing has seen yet.
+    LikelyNoWin,
     /// Another question matters more.
     Neither,
 }
@@ -64,9 +67,14 @@ impl<'a> Turns<'a> {
     }
 
     pub fn take(&mut self, forest: &mut Forest, question: Question, bet: Bet, nodes: u64) {
-        let share = |wanted| (nodes / if bet == wanted { 1 } else { OUTSIDER_SHARE }).max(1);
-        let has_room = self.attack(forest, question, share(Bet::Win));
-        let goes_on = self.hold(forest, question, share(Bet::NoWin));
+        let (attack, defence) = match bet {
+            Bet::Win => (1, OUTSIDER_SHARE),
+            Bet::NoWin => (OUTSIDER_SHARE, 1),
+            Bet::LikelyNoWin => (COMBINATION_SHARE, 1),
+            Bet::Neither => (OUTSIDER_SHARE, OUTSIDER_SHARE),
+        };
+        let has_room = self.attack(forest, question, nodes.div_ceil(attack));
+        let goes_on = self.hold(forest, question, nodes.div_ceil(defence));
         if !question.numbers(forest).is_open() {
             self.attempts.remove(&question);
         } else if !has_room && (!goes_on || bet == Bet::Win) {
