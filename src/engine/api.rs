@@ -192,7 +192,7 @@ impl Engine {
             tables: self.tables(),
             params: self.params.unwrap_or(standard.params),
             skill: Skill::new(self.skill, self.skill_seed),
-            presses: false,
+            presses: true,
             lines: self.lines,
         }
     }

@@ -18,7 +18,7 @@ pub(crate) struct Chances([f32; 3]);
 
 impl Chances {
     /// Of a win in theory that a move count may draw. `docs/tables.md` has the measurement.
-    pub const WIN_IN_DOUBT: Chances = Chances([0.9, 0.1, 0.0]);
+    pub const WIN_IN_DOUBT: Chances = Chances([0.95, 0.05, 0.0]);
 
     pub fn certain(result: Wdl) -> Chances {
         Chances(RESULTS.map(|other| f32::from(other == result)))

@@ -1,9 +1,9 @@
 //! `shashki match` and `shashki merge`, mostly against engines that are shell scripts.
 #![cfg(feature = "cli")]
 
-#[cfg(unix)]
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(unix)]
 mod forfeits;
 #[cfg_attr(not(unix), expect(dead_code, reason = "the mock engines need a shell"))]
 mod hall;
