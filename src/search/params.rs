@@ -55,9 +55,7 @@ params! {
     /// Whether the only legal move costs no depth.
     single_reply = 1, 0..=1, step 0;
     /// To the side that searches, a table draw is worth its static score, from 0 up to this.
-    draw_limit = 40, 0..=100, step 0;
-    /// It is then worth this much less, since it leaves the opponent little to get wrong.
-    draw_contempt = 15, 0..=100, step 0;
+    draw_limit = 50, 0..=100, step 0;
     /// The number of moves that the clock is shared among.
     moves_ahead = 12, 4..=60, step 0;
     /// The per cent more time for a best move that has just changed, and less for one that has long stayed.

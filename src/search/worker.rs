@@ -188,7 +188,7 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
     #[inline(always)]
     fn pressure(&mut self, node: &Node<B>) -> Score {
         let own = if node.ply.is_multiple_of(2) { 1 } else { -1 };
-        own * ((own * self.evaluate(node)).clamp(0, self.params.draw_limit) - self.params.draw_contempt)
+        own * (own * self.evaluate(node)).clamp(0, self.params.draw_limit)
     }
 
     /// A win that a move count may draw is worth steering for, but is never announced. It scores as a
