@@ -4,6 +4,9 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::arena::{Standings, State};
+use crate::book::Book;
+use crate::book::draft::Draft;
+use crate::book::store::Reader;
 use crate::notation::list::Positions;
 use crate::notation::pdn::Record;
 use crate::rules::{Color, Game, Position, Variant, with_variant};
@@ -38,6 +41,17 @@ pub fn check_certificate(bytes: &[u8]) {
     let (tables, steps) = (Tables::built_in(), AtomicU32::new(0));
     let stop = || steps.fetch_add(1, Relaxed) > 2000;
     _ = certificate.verify(&Means { tables: Some(&tables), bytes: 16 << 20, stop: &stop, progress: &|_| () });
+}
+
+/// Merges a book into a new one and packs that, which must give a book that opens.
+pub fn merge_and_pack(book: &Path, merged: &Path) -> anyhow::Result<()> {
+    let mut draft = Draft::open(merged, Book::load(book)?.variant())?;
+    draft.merge(book)?;
+    draft.finish()?;
+    let (packed, _) = crate::book::pack::pack(&Reader::open(merged, true)?)?;
+    std::fs::write(book, packed)?;
+    Book::load(book).expect("a packed book opens");
+    Ok(())
 }
 
 /// Proves a small draw with the store at `path`, which must not change the answer.

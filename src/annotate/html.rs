@@ -13,7 +13,7 @@ figure { margin: 0; break-inside: avoid } figure svg { display: block; width: 10
 ";
 
 /// A whole page. The title and the body are HTML already.
-pub(super) fn page(words: &Words, title: &str, style: &str, body: &str) -> String {
+pub(crate) fn page(words: &Words, title: &str, style: &str, body: &str) -> String {
     format!(
         "<!doctype html>\n<html lang=\"{}\"><meta charset=\"utf-8\">\
          <meta name=\"viewport\" content=\"width=device-width\">\n\
@@ -22,12 +22,12 @@ pub(super) fn page(words: &Words, title: &str, style: &str, body: &str) -> Strin
     )
 }
 
-pub(super) fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 /// Numbered moves that break only between moves.
-pub(super) fn line(first: impl Into<FirstPly>, from: usize, moves: &[Move]) -> String {
+pub(crate) fn line(first: impl Into<FirstPly>, from: usize, moves: &[Move]) -> String {
     let text = numbered(first, from, moves).replace(". ", ".&nbsp;").replace(' ', "</span> <span>");
     format!("<span class=line><span>{text}</span></span>")
 }

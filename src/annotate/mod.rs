@@ -5,7 +5,7 @@
 
 mod comments;
 mod exercises;
-mod html;
+pub(crate) mod html;
 mod json;
 pub(crate) mod report;
 mod review;

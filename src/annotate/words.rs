@@ -24,12 +24,12 @@ impl FromStr for Language {
 }
 
 impl Language {
-    pub(super) fn words(self) -> &'static Words {
+    pub(crate) fn words(self) -> &'static Words {
         [&ENGLISH, &RUSSIAN][self as usize]
     }
 }
 
-pub(super) struct Words {
+pub(crate) struct Words {
     pub code: &'static str,
     sides: [&'static str; 2],
     pub review: &'static str,

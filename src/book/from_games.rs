@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Book, BookMove};
-use crate::rules::{Color, Game, Move, Position, Variant};
+use super::weighted::Weighted;
+use crate::rules::{Color, Game, Move, Variant};
 
 struct Tally {
     mv: Move,
@@ -40,17 +40,16 @@ impl Collector {
     }
 
     /// Keeps the moves of at least `min_games` games that did not always lose.
-    pub fn finish(self, min_games: u32) -> anyhow::Result<Book> {
+    pub fn finish(self, min_games: u32) -> Weighted {
         let mut book =
-            Book::new(self.variant, format!("games to ply {}, at least {min_games} a move", self.plies));
+            Weighted::new(self.variant, format!("games to ply {}, at least {min_games} a move", self.plies));
         for (fen, tallies) in self.tallies {
             let kept = tallies.into_iter().filter(|tally| tally.games >= min_games && tally.points > 0);
-            let moves: Vec<_> =
-                kept.map(|tally| BookMove { mv: tally.mv, weight: tally.points, score: None }).collect();
+            let moves: Vec<_> = kept.map(|tally| (tally.mv, tally.points)).collect();
             if !moves.is_empty() {
-                book.insert(&Position::from_fen(self.variant, &fen)?, moves);
+                book.insert(fen, moves);
             }
         }
-        Ok(book)
+        book
     }
 }

@@ -1,131 +1,139 @@
-//! Builds a book by search, the likeliest positions first.
+//! Grows a book below some openings, on every thread of the current pool.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use indicatif::ProgressBar;
+use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{Book, BookMove};
-use crate::rules::{Game, Position, Rules, Variant};
-use crate::search::{Limits, Searcher, Setup};
-use crate::support::files::write_atomically;
+use super::draft::Draft;
+use super::examine::{Examiner, as_game};
+pub(crate) use super::graph::Proofs;
+use super::graph::{Graph, Node, fingerprint};
+use super::key::{self, Key};
+use super::plan::Planner;
+use crate::rules::Variant;
+use crate::support::interrupt;
+use crate::tables::Tables;
 
-/// Positions searched at a time, whatever the number of threads, so that it cannot change the book.
-const ROUND: usize = 16;
-const MOST_MOVES: usize = 4;
-/// What a ply costs a line, in hundredths of a man, against the loss from leaving the best move.
-const PLY_COST: i32 = 3;
-const SAVE_INTERVAL: Duration = Duration::from_secs(10);
+/// No search starts later than this after the last save, so this is about what a kill loses.
+const SAVE_INTERVAL: Duration = Duration::from_secs(3);
+/// The least searches in a plan, for each thread.
+const SEARCHES_A_THREAD: usize = 4;
+/// A plan is followed past a save until it has served this many times as long as it took to make.
+const PLAN_LIFE: u32 = 20;
+/// Forced moves are followed this far at a time, since they can go round in a circle.
+const MOST_FORCED: usize = 16;
 
-pub(crate) struct Growth {
-    pub variant: Variant,
-    pub positions: usize,
+pub(crate) struct Growth<'a> {
+    pub openings: &'a [Key],
+    /// For each position.
     pub nodes: u64,
-    /// A move may be this many hundredths of a man worse than the best.
-    pub margin: i32,
+    pub tables: Option<Arc<Tables>>,
+    pub proofs: Option<Proofs<'a>>,
+    pub deadline: Option<Instant>,
+    /// The size at which the book is done.
+    pub positions: usize,
 }
 
-/// The positions that book lines reach, cheapest line first.
-#[derive(Default)]
-struct Frontier {
-    queue: BinaryHeap<Reverse<(i32, u64)>>,
-    waiting: HashMap<u64, Position>,
-    taken: HashSet<u64>,
+/// How a run has ended.
+pub(crate) struct Grown {
+    /// The openings that it did not get to.
+    pub missing: usize,
+    /// Whether every result below the openings is proved.
+    pub is_settled: bool,
 }
 
-impl Frontier {
-    fn push(&mut self, cost: i32, position: Position) {
-        let key = position.key();
-        if !self.taken.contains(&key) && !position.moves().is_empty() {
-            self.queue.push(Reverse((cost, key)));
-            self.waiting.insert(key, position);
-        }
-    }
+/// What the search of one wanted position has given.
+enum Found {
+    /// The position, and those that forced moves lead to from it.
+    Nodes(Vec<Node>),
+    /// The fingerprint of a position that a book cannot hold.
+    Closed(u64),
+}
 
-    fn pop(&mut self) -> Option<(i32, Position)> {
-        loop {
-            let Reverse((cost, key)) = self.queue.pop()?;
-            if let Some(position) = self.waiting.remove(&key) {
-                self.taken.insert(key);
-                return Some((cost, position));
+impl Growth<'_> {
+    /// It ends at a limit or at Ctrl-C. `progress` hears the size of the book now and then.
+    pub fn run(&self, draft: &mut Draft, progress: impl Fn(usize)) -> Result<Grown> {
+        let (about, threads) = (draft.about(), rayon::current_num_threads());
+        let examiners = (0..threads).map(|_| Examiner::new(about.variant, self.tables.clone(), self.nodes));
+        let mut examiners = examiners.collect::<Result<Vec<_>>>()?;
+        let (openings, least) = (self.openings, SEARCHES_A_THREAD * threads);
+        let mut planner = Planner { about, openings, nodes: self.nodes, least, closed: Default::default() };
+        self.proofs.into_iter().for_each(|proofs| draft.learn(proofs));
+        let (mut plan, mut stale_at, mut is_settled) = (Vec::new(), Instant::now(), false);
+        let mut save_at = Instant::now() + SAVE_INTERVAL;
+        while draft.positions() < self.positions && !self.must_stop() && !is_settled {
+            let now = Instant::now();
+            if plan.is_empty() || now >= stale_at {
+                plan = planner.plan(&mut draft.graph);
+                (stale_at, is_settled) = (now + now.elapsed() * PLAN_LIFE, plan.is_empty());
             }
-        }
-    }
-}
-
-impl Growth {
-    /// Makes the book at `path`, or goes on with it, on the current rayon pool. The walk always
-    /// starts again from the first position, and searches only those that the book lacks.
-    pub fn run(&self, path: &Path, bar: &ProgressBar, stop: &AtomicBool) -> Result<Book> {
-        let mut book = self.resume(path)?;
-        let mut frontier = Frontier::default();
-        frontier.push(0, Position::start(self.variant));
-        let (mut saved, known) = (Instant::now(), book.len());
-        let save =
-            |book: &Book| if book.len() > known { write_atomically(path, &book.to_bytes()?) } else { Ok(()) };
-        while !stop.load(Relaxed) {
-            let room = ROUND.min(self.positions.saturating_sub(frontier.taken.len()));
-            let round: Vec<_> = std::iter::from_fn(|| frontier.pop()).take(room).collect();
-            if round.is_empty() {
-                break;
-            }
-            let found: Vec<_> =
-                round.par_iter().map(|(_, position)| self.moves(&book, position)).collect::<Result<_>>()?;
-            for ((cost, position), moves) in round.iter().zip(found) {
-                book.insert(position, moves);
-                let moves = book.moves(position);
-                let best = moves.iter().filter_map(|entry| entry.score).max().unwrap_or(0);
-                for entry in &moves {
-                    frontier
-                        .push(cost + PLY_COST + best - entry.score.unwrap_or(best), position.play(&entry.mv));
+            let wanted = &plan[..plan.len().min(self.positions - draft.positions())];
+            let found = self.search(&mut examiners, &draft.graph, about.variant, wanted, save_at)?;
+            plan.drain(..found.len());
+            for found in found {
+                match found {
+                    Found::Closed(fingerprint) => _ = planner.closed.insert(fingerprint),
+                    Found::Nodes(nodes) => {
+                        let room = self.positions - draft.positions();
+                        nodes.into_iter().take(room).for_each(|node| draft.add(node));
+                    }
                 }
             }
-            bar.inc(round.len() as u64);
-            if saved.elapsed() > SAVE_INTERVAL {
-                save(&book)?;
-                saved = Instant::now();
+            if Instant::now() >= save_at {
+                draft.save()?;
+                save_at = Instant::now() + SAVE_INTERVAL;
             }
+            progress(draft.positions());
         }
-        save(&book)?;
-        Ok(book)
+        draft.finish()?;
+        Ok(Grown { missing: planner.missing(&draft.graph).count(), is_settled })
     }
 
-    fn resume(&self, path: &Path) -> Result<Book> {
-        let settings = format!("search of {} nodes, margin {}", self.nodes, self.margin);
-        if !path.metadata().is_ok_and(|found| found.len() > 0) {
-            return Ok(Book::new(self.variant, settings));
-        }
-        let book = Book::load(path)?;
-        ensure!(
-            book.variant == self.variant && book.settings == settings,
-            "{} is another book ({}, {:?}); choose another file",
-            path.display(),
-            book.variant,
-            book.settings
-        );
-        Ok(book)
+    fn must_stop(&self) -> bool {
+        interrupt::catch().load(Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    fn moves(&self, book: &Book, position: &Position) -> Result<Vec<BookMove>> {
-        let known = book.moves(position);
-        if !known.is_empty() {
-            return Ok(known);
-        }
-        let setup = Setup { lines: MOST_MOVES, ..Setup::new(self.variant) };
-        let game = Game::new(*position, Rules::default());
-        let report = Searcher::new(4)?.think(&setup, &game, &Limits::nodes(self.nodes));
-        let scored: Vec<_> =
-            report.lines.iter().map(|line| (line.moves[0], line.verdict.as_hundredths())).collect();
-        let best = scored.iter().map(|&(_, score)| score).max().unwrap_or(0);
-        let entry = |&(mv, score): &(_, i32)| {
-            let slack = u32::try_from(self.margin - (best - score)).ok()?;
-            Some(BookMove { mv, weight: 100 * (slack + 1) / (self.margin as u32 + 1), score: Some(score) })
+    /// Searches the first of `wanted`, as many as can be started before `until`.
+    fn search(
+        &self,
+        examiners: &mut [Examiner],
+        graph: &Graph,
+        variant: Variant,
+        wanted: &[Key],
+        until: Instant,
+    ) -> Result<Vec<Found>> {
+        let next = AtomicUsize::new(0);
+        let take = || {
+            let is_in_time = Instant::now() < until && !self.must_stop();
+            is_in_time.then(|| wanted.get(next.fetch_add(1, Relaxed)))?
         };
-        Ok(scored.iter().filter_map(entry).collect())
+        let found = examiners.par_iter_mut().with_max_len(1).flat_map_iter(|examiner| {
+            std::iter::from_fn(take).map(move |key| self.follow(examiner, graph, variant, key))
+        });
+        found.collect()
+    }
+
+    fn follow(&self, examiner: &mut Examiner, graph: &Graph, variant: Variant, key: &Key) -> Result<Found> {
+        let mut next = key::position(variant, key).and_then(|position| as_game(&position));
+        if next.is_none() {
+            return Ok(Found::Closed(fingerprint(key)));
+        }
+        let mut nodes = Vec::new();
+        while let Some(game) = next.take().filter(|_| nodes.len() < MOST_FORCED) {
+            let time = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            let Some(mut node) = examiner.examine(&game, time)? else { break };
+            self.proofs.into_iter().for_each(|proofs| node.learn(variant, proofs));
+            if let [link] = *node.links
+                && graph.find(link.fingerprint).is_none()
+                && !node.entry.value().is_proved()
+            {
+                next = as_game(&game.position().play(&game.position().moves()[0]));
+            }
+            nodes.push(node);
+        }
+        Ok(Found::Nodes(nodes))
     }
 }

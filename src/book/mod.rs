@@ -1,166 +1,121 @@
-//! Opening books: for each position, the moves worth playing and how often.
+//! Opening books. `docs/books.md` is the manual.
+//!
+//! A book is grown in a database (`store`), as a `graph` of positions with a value for every move.
+//! `plan` chooses where it grows, and `examine` searches there. It can be packed into a small file
+//! (`packed`), which needs no database to read. A book from games has only weights (`weighted`).
 
+#[cfg(feature = "cli")]
+mod backup;
+#[cfg(feature = "cli")]
+pub(crate) mod draft;
+mod entry;
+#[cfg(feature = "cli")]
+pub(crate) mod examine;
+mod format;
 #[cfg(feature = "cli")]
 pub(crate) mod from_games;
 #[cfg(feature = "cli")]
+mod graph;
+#[cfg(feature = "cli")]
 pub(crate) mod grow;
+pub(crate) mod key;
+mod known;
+#[cfg(feature = "cli")]
+pub(crate) mod pack;
+mod packed;
+#[cfg(feature = "cli")]
+mod plan;
+mod source;
+#[cfg(feature = "cli")]
+pub(crate) mod store;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
+pub(crate) mod value;
+mod weighted;
 
-use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, bail};
+#[cfg(target_family = "wasm")]
+pub(crate) use format::FORMAT;
+pub use known::BookMove;
+pub(crate) use known::Known;
+use source::Source;
+use weighted::Weighted;
 
-use crate::rules::{Move, Position, Variant};
-use crate::support::format::{FileError, Format, load};
+use crate::rules::{Position, Variant};
+use crate::support::format::FileError;
 use crate::support::shipped::shipped;
-
-/// The payload is text: the variant, the settings that built the book, then a position a line.
-/// FENs and written moves, unlike hash keys, mean the same in every release.
-pub(crate) const FORMAT: Format = Format { name: "book", magic: *b"SHASHBOK", version: 1 };
-const MAX_FILE_SIZE: u64 = 256 << 20;
-
-/// A move that a book recommends.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BookMove {
-    /// The move.
-    pub mv: Move,
-    /// Relative to the other moves of the position; at least 1.
-    pub weight: u32,
-    /// In hundredths of a man for the side that plays it, if a search chose the move.
-    pub score: Option<i32>,
-}
 
 /// An opening book for one game.
 ///
 /// ```
-/// # use shashki::{Book, Position, Variant};
-/// let moves = Book::built_in().moves(&Position::start(Variant::Russian));
-/// assert!(moves.iter().any(|entry| entry.mv.to_string() == "c3-d4"));
+/// # use shashki::{Book, Position, Variant, Wdl};
+/// let start = Position::start(Variant::Russian);
+/// let moves = Book::built_in().all_moves(&start);
+/// assert!(moves.iter().any(|entry| entry.mv.to_string() == "c3-d4" && entry.verdict == Some(Wdl::Draw)));
+/// assert!(Book::built_in().moves(&start).iter().all(|entry| entry.weight > 0));
 /// ```
-#[derive(Debug, PartialEq, Eq)]
-pub struct Book {
-    pub(crate) variant: Variant,
-    pub(crate) settings: String,
-    /// From a FEN to its moves, each as `MOVE,WEIGHT,SCORE`. They are parsed when looked up.
-    entries: BTreeMap<String, String>,
+pub struct Book(Source);
+
+impl fmt::Debug for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Book").field("variant", &self.variant()).finish_non_exhaustive()
+    }
 }
 
 impl Book {
-    pub(crate) fn new(variant: Variant, settings: String) -> Book {
-        Book { variant, settings, entries: BTreeMap::new() }
-    }
-
-    /// The Russian book in the binary, unpacked on first use.
+    /// The Russian book in the binary. In WebAssembly it is empty until it has been supplied.
     pub fn built_in() -> Arc<Book> {
-        static UNPACKED: OnceLock<Arc<Book>> = OnceLock::new();
-        let Some(bytes) = shipped!("russian.book") else {
-            return Arc::new(Book::new(Variant::Russian, String::new()));
-        };
-        let unpack = || Arc::new(Book::from_bytes(bytes).expect("the tests read the built-in book"));
-        UNPACKED.get_or_init(unpack).clone()
+        let empty = || Book(Source::Weighted(Weighted::new(Variant::Russian, String::new()))).into();
+        Book::built_in_for(Variant::Russian).unwrap_or_else(empty)
     }
 
-    /// Reads a book that `shashki book` has written.
+    /// The book in the binary for a game, if there is one: for Russian and Brazilian. In WebAssembly
+    /// there is none until the page has supplied `russian.book` or `brazilian.book`.
+    pub fn built_in_for(variant: Variant) -> Option<Arc<Book>> {
+        static OPENED: [OnceLock<Arc<Book>>; Variant::ALL.len()] = [const { OnceLock::new() }; _];
+        let bytes = match variant {
+            Variant::Russian => shipped!("russian.book"),
+            Variant::Brazilian => shipped!("brazilian.book"),
+            _ => None,
+        }?;
+        let open = || Book::from_static(bytes).expect("the tests read the built-in books").into();
+        Some(OPENED[variant as usize].get_or_init(open).clone())
+    }
+
+    /// Opens a book that `shashki book` has written. Without the feature `cli`, a grown book must be
+    /// packed first.
     pub fn load(path: impl AsRef<Path>) -> Result<Book, FileError> {
-        load(path.as_ref(), MAX_FILE_SIZE, Book::from_bytes)
+        Source::load(path.as_ref(), false).map(Book)
     }
 
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Book> {
-        let mut lines = std::str::from_utf8(FORMAT.open(bytes)?)?.lines();
-        let (Some(variant), Some(settings)) = (lines.next(), lines.next()) else {
-            bail!("the book has no header")
-        };
-        let mut book = Book::new(variant.parse()?, settings.to_owned());
-        for (index, line) in lines.enumerate() {
-            let (fen, moves) =
-                line.split_once(' ').with_context(|| format!("entry {} is malformed", index + 1))?;
-            book.entries.insert(fen.to_owned(), moves.to_owned());
-        }
-        Ok(book)
+    pub(crate) fn from_static(bytes: &'static [u8]) -> anyhow::Result<Book> {
+        Source::read(bytes, Into::into).map(Book)
     }
 
-    #[cfg(any(test, feature = "cli"))]
-    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut text = format!("{}\n{}\n", self.variant, self.settings);
-        text.extend(self.entries.iter().flat_map(|(fen, moves)| [fen, " ", moves, "\n"]));
-        let bytes = FORMAT.seal(text.as_bytes());
-        anyhow::ensure!(
-            bytes.len() as u64 <= MAX_FILE_SIZE,
-            "the book would pass the limit of {MAX_FILE_SIZE} bytes"
-        );
-        Ok(bytes)
+    /// The game that it is for.
+    pub fn variant(&self) -> Variant {
+        self.0.variant()
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    #[cfg(any(test, feature = "cli"))]
-    pub(crate) fn insert(&mut self, position: &Position, mut moves: Vec<BookMove>) {
-        moves.sort_by_key(|entry| std::cmp::Reverse(entry.weight));
-        let written = moves.iter().map(|BookMove { mv, weight, score }| {
-            format!("{mv},{weight},{}", score.map(|score| score.to_string()).unwrap_or_default())
-        });
-        self.entries.insert(position.to_string(), written.collect::<Vec<_>>().join(" "));
-    }
-
-    /// The book's moves, the most played first.
+    /// The moves that the book plays, the most played first. None of them loses.
     pub fn moves(&self, position: &Position) -> Vec<BookMove> {
-        let entry = self.entries.get(&position.to_string()).filter(|_| position.variant() == self.variant);
-        let read = |text: &str| {
-            let mut fields = text.split(',');
-            let mv = position.parse_move(fields.next()?).ok()?;
-            Some(BookMove {
-                mv,
-                weight: fields.next()?.parse::<u32>().ok()?.max(1),
-                score: fields.next()?.parse().ok(),
-            })
-        };
-        entry.iter().flat_map(|moves| moves.split(' ')).filter_map(read).collect()
+        self.known(position).map(Known::played).unwrap_or_default()
     }
 
-    /// At `variety` 0 the first move; at 50 one in proportion to the weights; at 100 any alike.
-    pub(crate) fn choose(
-        &self,
-        position: &Position,
-        variety: u32,
-        random: &mut fastrand::Rng,
-    ) -> Option<BookMove> {
-        let moves = self.moves(position);
-        let (best, sharpness) = (f64::from(moves.first()?.weight), 100.0 / f64::from(variety.max(1)) - 1.0);
-        let chance = |entry: &BookMove| (f64::from(entry.weight) / best).powf(sharpness);
-        let mut left = if variety == 0 { 0.0 } else { random.f64() * moves.iter().map(chance).sum::<f64>() };
-        let chosen = moves.iter().find(|entry| {
-            left -= chance(entry);
-            left < 0.0
-        });
-        chosen.or(moves.first()).cloned()
+    /// Every move that the book knows, the best first. In a grown book these are all the legal ones.
+    pub fn all_moves(&self, position: &Position) -> Vec<BookMove> {
+        self.known(position).map(|known| known.moves).unwrap_or_default()
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    fn known(&self, position: &Position) -> Option<Known> {
+        self.look_up(position).inspect_err(|error| log::error!("{error}")).ok()?
+    }
 
-    #[test]
-    fn variety_runs_from_the_best_move_to_all_alike() {
-        let start = Position::start(Variant::Russian);
-        let entry = |text, weight| BookMove { mv: start.parse_move(text).unwrap(), weight, score: Some(-3) };
-        let mut book = Book::new(Variant::Russian, "test".into());
-        book.insert(&start, vec![entry("a3-b4", 10), entry("c3-d4", 90)]);
-        let book = Book::from_bytes(&book.to_bytes().unwrap()).unwrap();
-        let mut random = fastrand::Rng::with_seed(1);
-        let mut rare = |variety| {
-            (0..1000)
-                .filter(|_| book.choose(&start, variety, &mut random) == Some(entry("a3-b4", 10)))
-                .count()
-        };
-        assert_eq!(rare(0), 0);
-        assert!((70..130).contains(&rare(50)));
-        assert!((450..550).contains(&rare(100)));
-        assert_eq!(book.moves(&Position::start(Variant::Poddavki)), []);
+    /// It fails where a book that is read piece by piece turns out to be damaged.
+    pub(crate) fn look_up(&self, position: &Position) -> anyhow::Result<Option<Known>> {
+        if position.variant() == self.variant() { self.0.get(position) } else { Ok(None) }
     }
 }

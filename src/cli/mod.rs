@@ -64,7 +64,7 @@ enum Command {
     Merge(arena::MergeArgs),
     /// Check a file of games and write it out as clean PDN 3.0
     Pdn(pdn::Args),
-    /// Build an opening book, or list its moves
+    /// Grow an opening book, and report which moves hold and where the traps are
     Book(book::Args),
     /// Build, verify and probe endgame tables
     Tables(tables::Args),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::options::DEFAULT_HASH_MB;
 use crate::book::Book;
 use crate::eval::{Kernel, Network};
-use crate::rules::{Game, Rules, Variant};
+use crate::rules::{Color, Game, Rules, Variant};
 use crate::search::{Chances, Control, Limits, Line, Params, Report, ResourceError, Searcher, Setup, Skill};
 use crate::tables::Tables;
 
@@ -36,6 +36,8 @@ pub struct Engine {
     network: Option<Arc<Network>>,
     tables: TableChoice,
     book: Option<(Arc<Book>, u32)>,
+    /// Damage that a look-up has met, so that the search went on without the book.
+    pub(crate) book_fault: Option<String>,
     pub(crate) kernel: Kernel,
     pub(crate) params: Option<Params>,
 }
@@ -64,6 +66,7 @@ impl Engine {
             network: None,
             tables: TableChoice::BuiltIn,
             book: None,
+            book_fault: None,
             kernel: Kernel::detect(),
             params: None,
         })
@@ -198,17 +201,33 @@ impl Engine {
     }
 
     /// A book move as a finished search, if the limits are those of a move in a game.
-    fn book_report(&self, game: &Game, limits: &Limits, setup: &Setup) -> Option<Report> {
+    fn book_report(&mut self, game: &Game, limits: &Limits, setup: &Setup) -> Option<Report> {
         let is_playing = limits.is_bounded() && limits.only.is_empty() && limits.mate.is_none();
         let (book, variety) = self.book.as_ref().filter(|_| is_playing)?;
-        let chosen = book.choose(game.position(), *variety, &mut fastrand::Rng::new())?;
+        let looked_up = book.look_up(game.position());
+        let known = looked_up.map_err(|fault| self.book_fault = Some(format!("{fault:#}"))).ok()??;
+        if known.grade.is_some() && depends_on_the_past(game) {
+            return None;
+        }
+        let chosen = known.choose(*variety, &mut fastrand::Rng::new())?;
         let calibration = setup.network.calibration;
         let hundredths = chosen.score.unwrap_or(0);
         let score = (hundredths as f32 * calibration.man / 100.0).round() as i32;
         let curve = calibration.curve(game.variant().spec(), game.position().towers().count() as u32);
         let line = Line::new(vec![chosen.mv], score, score, Chances::estimated(curve, score), &calibration);
+        let line = match chosen.verdict.filter(|_| chosen.proved && !game.rules().last_piece_loses) {
+            Some(result) => line.with_result(result),
+            None => line,
+        };
         Some(Report { lines: vec![line], ..Report::default() })
     }
+}
+
+/// Whether repetitions and move counts may matter. A book knows a position but not the way to it, so
+/// its winning moves could go round in a circle.
+fn depends_on_the_past(game: &Game) -> bool {
+    let kings = || game.position().towers().filter_map(|(_, tower)| tower.top()).filter(|piece| piece.king);
+    [Color::White, Color::Black].into_iter().all(|side| kings().any(|king| king.color == side))
 }
 
 /// The limits without the illegal ones of their moves, or nothing if that leaves none.

@@ -221,7 +221,8 @@ impl Controller {
         request.limits.overhead = self.overhead;
         let BookOptions { enabled, file, variety, plies } = &self.book;
         let in_book = *enabled && !request.infinite && self.game.moves().len() < *plies as usize;
-        lock(&self.engine).set_book(in_book.then(|| file.clone().unwrap_or_else(Book::built_in)), *variety);
+        let book = in_book.then(|| file.clone().or_else(|| Book::built_in_for(self.game.variant())));
+        lock(&self.engine).set_book(book.flatten(), *variety);
         let control = Control::on(self.platform);
         Ok(self.task(if request.ponder { control.pondering() } else { control }, Work::Search(request)))
     }
@@ -279,6 +280,9 @@ impl Task {
         log::debug!("searched {} nodes to depth {} in {:?}", report.nodes, report.depth, report.elapsed);
         for fault in engine.tables().iter().flat_map(|tables| tables.take_errors()) {
             listener(Event::Fault(fault.to_string()));
+        }
+        if let Some(fault) = engine.book_fault.take() {
+            listener(Event::Fault(fault));
         }
         listener(Event::Progress(&report));
         listener(Event::Finished(&report));

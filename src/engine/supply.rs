@@ -8,8 +8,9 @@ use crate::support::format::FileError;
 use crate::support::shipped::supplied;
 use crate::tables::{self, Tables};
 
-/// Installs a network, `russian.tables` or `russian.book` as the built-in one, telling them apart by
-/// their first bytes. A game cannot be searched before its network is supplied.
+/// Installs a network, a book or `russian.tables` as the built-in one, telling them apart by
+/// their first bytes. A game cannot be searched before its network is supplied. A book can wait
+/// until it is wanted: see [`Book::built_in_for`].
 pub fn supply(bytes: Vec<u8>) -> Result<(), FileError> {
     let bytes: &'static [u8] = bytes.leak();
     let name = name_of(bytes).map_err(|cause| FileError::unusable("the supplied file", cause))?;
@@ -19,7 +20,7 @@ pub fn supply(bytes: Vec<u8>) -> Result<(), FileError> {
 
 fn name_of(bytes: &'static [u8]) -> Result<String> {
     if bytes.starts_with(&book::FORMAT.magic) {
-        Ok(format!("{}.book", Book::from_bytes(bytes)?.variant))
+        Ok(format!("{}.book", Book::from_static(bytes)?.variant()))
     } else if bytes.starts_with(&tables::FORMAT.magic) {
         ensure!(Tables::joined(bytes).1.is_empty(), "the tables are damaged or cut short");
         Ok("russian.tables".into())

@@ -69,12 +69,17 @@ impl Filter {
         passes
     }
 
+    /// Whether it may turn a game away.
+    pub fn has_conditions(&self) -> bool {
+        self.player.is_some() || self.result.is_some() || self.years.is_some() || !self.positions.is_empty()
+    }
+
     pub fn matched(&self) -> MutexGuard<'_, Matched> {
         self.matched.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether the player, the colour and the result all fit this side.
-    fn fits(&self, record: &Record, side: Color) -> bool {
+    pub fn fits(&self, record: &Record, side: Color) -> bool {
         let result_fits = |wanted| match wanted {
             WantedResult::Exactly(result) => record.result == result,
             WantedResult::Win => record.result == GameResult::Win(side),

@@ -28,7 +28,7 @@ impl Kind {
     pub const SVG: Kind = Kind { name: "picture in SVG", starts: &["<svg"] };
     pub const PDN: Kind =
         Kind { name: "PDN file", starts: &["[Event ", "[White ", "[Result ", "[GameType ", "[FEN "] };
-    pub const BOOK: Kind = Kind { name: "book", starts: &["SHASHBOK"] };
+    pub const BOOK: Kind = Kind { name: "book", starts: &["SHASHBOK", super::database::MAGIC] };
     pub const NETWORK: Kind = Kind { name: "network", starts: &["SHASHNET"] };
     pub const TABLE: Kind = Kind { name: "table", starts: &["SHASHTBL"] };
     pub const GAMES: Kind = Kind { name: "file of training games", starts: &["SHASHGAM"] };

@@ -2,6 +2,8 @@
 
 pub(crate) mod cpu;
 #[cfg(feature = "cli")]
+pub(crate) mod database;
+#[cfg(feature = "cli")]
 pub(crate) mod files;
 pub(crate) mod format;
 #[cfg(feature = "cli")]

@@ -105,15 +105,15 @@ fn annotate_marks_a_blunder_and_keeps_what_was_there() {
 }
 
 #[test]
-fn a_book_resumes_to_the_same_file() {
+fn a_book_is_built_up_to_its_size() {
     let folder = tempfile::tempdir().unwrap();
-    let [whole, parts] = ["whole", "parts"].map(|name| folder.path().join(name).display().to_string());
-    for (path, positions) in [(&whole, "40"), (&parts, "13"), (&parts, "40")] {
-        succeed(&["book", "build", "--out", path, "--nodes", "2000", "--positions", positions]);
+    let path = folder.path().join("book").display().to_string();
+    for (positions, size) in [("13", 13), ("40", 40), ("20", 40)] {
+        let said = succeed(&["book", "build", "--out", &path, "--nodes", "2000", "--positions", positions]);
+        assert_eq!(said, format!("{path} holds {size} positions\n"));
     }
-    assert_eq!(std::fs::read(&whole).unwrap(), std::fs::read(&parts).unwrap());
-    assert!(succeed(&["book", "list", "--book", &whole]).contains('%'));
-    assert_eq!(run(&["book", "build", "--out", &whole, "--nodes", "1"], "").status, 1);
+    assert!(succeed(&["book", "list", "--book", &path]).contains('%'));
+    assert_eq!(run(&["book", "build", "--out", &path, "--variant", "laska"], "").status, 1);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 #![cfg(feature = "cli")]
 
 mod analysis;
+mod book_reports;
+mod books;
 mod campaigns;
 mod certificates;
 mod checker;

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use shashki::fuzzing::prove_with_store;
-use shashki_fuzz::Scratch;
+use shashki_fuzz::{Scratch, changed};
 
 static WHOLE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let store = Scratch::new("whole", &[]);
@@ -13,9 +13,5 @@ static WHOLE: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let mut bytes = WHOLE.clone();
-    for &[a, b, c, value] in data.as_chunks().0 {
-        bytes[u32::from_le_bytes([a, b, c, 0]) as usize % WHOLE.len()] = value;
-    }
-    _ = prove_with_store(&Scratch::new("store", &bytes).0);
+    _ = prove_with_store(&Scratch::new("store", &changed(&WHOLE, data)).0);
 });

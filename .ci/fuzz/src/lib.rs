@@ -40,6 +40,15 @@ pub fn resealed(bytes: &[u8]) -> Vec<u8> {
     [body, &crc32fast::hash(body).to_le_bytes()].concat()
 }
 
+/// The bytes with those changed that `changes` names: each an offset in three bytes, and a value.
+pub fn changed(whole: &[u8], changes: &[u8]) -> Vec<u8> {
+    let mut bytes = whole.to_vec();
+    for &[a, b, c, value] in changes.as_chunks().0 {
+        bytes[u32::from_le_bytes([a, b, c, 0]) as usize % whole.len()] = value;
+    }
+    bytes
+}
+
 /// Whatever was read must be written so that it reads back as the same game.
 pub fn check_round_trip(record: &Record) {
     for style in [Style::Standard, Style::Pydraughts] {

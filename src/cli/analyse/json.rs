@@ -3,24 +3,17 @@
 use serde_json::{Value, json};
 
 use super::doubt::count_in_doubt;
+use crate::cli::book::moves::{score_json, verdict_name};
 use crate::protocol::outcome_json;
 use crate::rules::Game;
-use crate::search::{Line, Report, Verdict};
+use crate::search::{Line, Report};
 use crate::study::lines::names;
 use crate::tables::{Tables, Wdl};
 
-fn verdict(result: Option<Wdl>) -> String {
-    result.map_or_else(|| "unclear".to_owned(), |result| result.to_string())
-}
-
 pub(super) fn line(line: &Line) -> Value {
-    let score = match line.verdict {
-        Verdict::Hundredths(value) => json!({ "cp": value }),
-        Verdict::Ends(plies) => json!({ "mate": Verdict::moves_to_end(plies) }),
-    };
     json!({
-        "score": score,
-        "verdict": verdict(line.likely_result()),
+        "score": score_json(line.verdict),
+        "verdict": verdict_name(line.likely_result()),
         "result": line.result.map(|result| result.to_string()),
         "wdl": line.chances,
         "pressure": line.pressure,
@@ -40,7 +33,7 @@ pub(super) fn analysis(game: &Game, report: &Report, tables: Option<&Tables>) ->
         "variant": game.variant().name(),
         "fen": game.position().to_string(),
         "bestmove": report.best_move().map(|mv| mv.to_string()),
-        "verdict": verdict(ended.or(best.and_then(Line::likely_result))),
+        "verdict": verdict_name(ended.or(best.and_then(Line::likely_result))),
         "result": ended.or(best.and_then(|line| line.result)).map(|result| result.to_string()),
         "depth": report.depth,
         "nodes": report.nodes,

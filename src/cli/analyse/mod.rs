@@ -1,5 +1,6 @@
 //! `shashki analyse`.
 
+mod book;
 mod doubt;
 mod json;
 mod search;
@@ -28,6 +29,7 @@ use crate::search::{Limits, Line, MAX_DEPTH, Report};
 use crate::study::lines::piece_count;
 use crate::support::interrupt;
 use crate::tables::{Tables, Wdl};
+use book::{BookArgs, Notebook};
 use search::search;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
@@ -69,6 +71,8 @@ pub(super) struct Args {
     hash: usize,
     #[command(flatten)]
     tables: TablesArgs,
+    #[command(flatten)]
+    book: BookArgs,
     /// A network file in place of the built-in one
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
@@ -96,7 +100,8 @@ impl Args {
 pub(super) fn run(args: &Args) -> Outcome {
     let game = args.position.game(args.rules.chosen())?;
     let network = args.network.as_ref().map(|path| Network::load(path, game.variant())).transpose()?;
-    let analyst = Analyst { args, endings: args.tables.open()?, network: network.map(Arc::new) };
+    let (endings, notebook) = (args.tables.open()?, Notebook::new(&args.book));
+    let analyst = Analyst { args, endings, notebook, network: network.map(Arc::new) };
     // Caught before the board shows, so that whoever sees it can rely on Ctrl-C.
     interrupt::catch();
     let mut status = ExitCode::SUCCESS;
@@ -110,12 +115,14 @@ pub(super) fn run(args: &Args) -> Outcome {
         analyst.show(&game)?;
     }
     analyst.endings.report_damage();
+    analyst.notebook.close()?;
     Ok(status)
 }
 
 struct Analyst<'a> {
     args: &'a Args,
     endings: Endings,
+    notebook: Notebook<'a>,
     network: Option<Arc<Network>>,
 }
 
@@ -126,7 +133,7 @@ impl Analyst<'_> {
         engine.set_threads(threads)?;
         engine.set_tables(tables);
         engine.set_network(self.network.clone());
-        engine.set_lines(self.args.multipv);
+        engine.set_lines(if self.args.book.save { usize::MAX } else { self.args.multipv });
         Ok(engine)
     }
 
@@ -159,10 +166,16 @@ impl Analyst<'_> {
     }
 
     fn as_json(&self, game: &Game, threads: usize) -> Result<(Value, Report)> {
+        let game = &self.notebook.prepare(game)?;
+        let known = self.notebook.known(game)?;
         let (limits, tables) = (self.limits_in(game.position())?, self.endings.for_game(game));
         let threat = self.threat(game, threads)?;
         let report = search(&mut self.engine(threads, tables.clone())?, game, &limits, |_| true);
+        self.notebook.keep(game, &report)?;
         let mut object = json::analysis(game, &report, tables.as_deref());
+        if let Some(known) = known {
+            object["book"] = super::book::moves::json(&known);
+        }
         if self.args.threat {
             object["threat"] = threat.map(|(_, line)| json::line(&line)).into();
         }
@@ -176,9 +189,11 @@ impl Analyst<'_> {
     }
 
     fn show(&self, game: &Game) -> Result<()> {
+        let game = &self.notebook.prepare(game)?;
         let (position, threads, mut out) = (game.position(), self.args.threads(), io::stdout().lock());
-        let limits = self.limits_in(position)?;
+        let (limits, known) = (self.limits_in(position)?, self.notebook.known(game)?);
         text::write_position(&mut out, game)?;
+        known.iter().try_for_each(|known| text::write_book(&mut out, known))?;
         if self.endings.must_be_built(game) {
             let glance = Limits { only: limits.only.clone(), ..Limits::nodes(FIRST_LOOK_NODES) };
             text::write_first_look(
@@ -196,6 +211,7 @@ impl Analyst<'_> {
         let report = search(&mut self.engine(threads, tables.clone())?, game, &limits, |report| {
             table.add(report).is_ok()
         });
+        self.notebook.keep(game, &report)?;
         table.finish(&report, tables.as_deref())?;
         let is_open = report.lines.first().is_some_and(|line| line.result.is_none());
         if let Some(advice) =

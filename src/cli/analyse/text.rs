@@ -3,12 +3,14 @@
 use std::io::{self, Write};
 
 use super::doubt::count_in_doubt;
+use crate::book::Known;
+use crate::cli::book::moves;
 use crate::cli::columns;
 use crate::notation::diagram;
 use crate::rules::Game;
 use crate::search::{Line, Report, Verdict};
 use crate::study::lines::{names, to_rest, with_forced_captures};
-use crate::tables::{Tables, Wdl};
+use crate::tables::Tables;
 
 /// The plies of a line that are shown, before the rest of any combination that they end in.
 const SHOWN_PLIES: usize = 10;
@@ -21,6 +23,12 @@ pub(super) fn write_position(out: &mut impl Write, game: &Game) -> io::Result<()
         writeln!(out, "The game is {result}: {}.\n", outcome.reason())?;
     }
     Ok(())
+}
+
+pub(super) fn write_book(out: &mut impl Write, known: &Known) -> io::Result<()> {
+    writeln!(out, "From the book:")?;
+    columns::write(out, &moves::table(known), moves::TEXT_COLUMNS)?;
+    writeln!(out)
 }
 
 pub(super) fn write_first_look(out: &mut impl Write, game: &Game, report: &Report) -> io::Result<()> {
@@ -110,12 +118,7 @@ impl<'a, W: Write> Table<'a, W> {
 }
 
 fn verdict_row(line: &Line) -> Vec<String> {
-    let word = match line.likely_result() {
-        Some(Wdl::Win) => "wins",
-        Some(Wdl::Draw) => "holds",
-        Some(Wdl::Loss) => "loses",
-        None => "unclear",
-    };
+    let word = moves::verdict_word(line.likely_result());
     let verdict = match (line.result, line.likely_result()) {
         (Some(_), _) => format!("{word}, proved"),
         (None, Some(_)) => format!("{word}, not proved"),

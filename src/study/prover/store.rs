@@ -4,18 +4,22 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
-use redb::{
-    Builder, Database, DatabaseError, ReadableDatabase, ReadableTable, StorageError, TableDefinition,
-};
+use anyhow::{Context, Error, Result, ensure};
+use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
 
 use super::key::{Key, KeyMap};
 use super::knowledge::Archive;
 use super::size::{Entry, Size};
-use crate::rules::{Rules, Variant};
+use crate::rules::{Color, Position, Rules, Variant, with_board};
+use crate::support::database::Schema;
 
-const VERSION: &str = "1";
-const ABOUT: TableDefinition<&str, &str> = TableDefinition::new("about proofs");
+const SCHEMA: Schema = Schema {
+    name: "store of proofs",
+    if_in_use: "give each run a store of its own, and merge them",
+    about: TableDefinition::new("about proofs"),
+    version: "1",
+    is_shared: false,
+};
 const CLAIMS: TableDefinition<u128, [u8; 4]> = TableDefinition::new("claims");
 /// The nodes that runs have spent on each claim that they started from.
 const WORK: TableDefinition<u128, u64> = TableDefinition::new("work");
@@ -42,7 +46,7 @@ impl Store {
     pub fn open(path: &Path, variant: Variant, rules: Rules, bytes: usize) -> Result<Store> {
         let game = format!("{variant}{}", if rules.last_piece_loses { ", last piece loses" } else { "" });
         let open = || -> Result<Store> {
-            let database = open_database(path, bytes / 4 * 3, true)?;
+            let database = SCHEMA.open(path, bytes / 4 * 3, true)?;
             let filter = std::iter::repeat_with(AtomicU64::default).take((bytes / 4 / 8).max(1)).collect();
             let (unsaved, fault) = Default::default();
             let store = Store { path: path.into(), game, database, filter, unsaved, fault };
@@ -58,16 +62,11 @@ impl Store {
 
     /// Makes the tables of a new store.
     fn start(&self) -> Result<()> {
-        let transaction = self.database.begin_write()?;
-        if transaction.list_tables()?.next().is_some() {
-            return Ok(transaction.abort()?);
-        }
-        for (name, value) in [("version", VERSION), ("game", &self.game)] {
-            transaction.open_table(ABOUT)?.insert(name, value)?;
-        }
-        transaction.open_table(CLAIMS)?;
-        transaction.open_table(WORK)?;
-        Ok(transaction.commit()?)
+        SCHEMA.start(&self.database, &[("game", &self.game)], |transaction| {
+            transaction.open_table(CLAIMS)?;
+            transaction.open_table(WORK)?;
+            Ok(())
+        })
     }
 
     fn bit(&self, key: Key) -> (&AtomicU64, u64) {
@@ -83,6 +82,12 @@ impl Store {
     fn read(&self, key: Key) -> Result<Option<Entry>> {
         let table = self.database.begin_read()?.open_table(CLAIMS)?;
         Ok(table.get(key.to_bits())?.map(|value| entry_of(value.value())))
+    }
+
+    /// Whether `holder` does not lose, if that is proved either way.
+    pub fn holds(&self, position: &Position, holder: Color) -> Option<bool> {
+        let size = self.get(with_board!(position.single_board()?, board => Key::of(board, holder)))?.size;
+        (!size.is_open()).then_some(size == Size::HELD)
     }
 
     /// The nodes that earlier runs have spent on a claim.
@@ -118,7 +123,7 @@ impl Store {
     pub fn merge(&self, other: &Path, bytes: usize) -> Result<u64> {
         let mut count = 0;
         let mut merge = || {
-            for_each_claim(&open_database(other, bytes, false)?, &self.game, |key, entry| {
+            for_each_claim(&SCHEMA.open(other, bytes, false)?, &self.game, |key, entry| {
                 count += 1;
                 self.put(key, entry);
                 if locked(&self.unsaved).len() >= MERGED { self.save(None) } else { Ok(()) }
@@ -147,37 +152,13 @@ impl Archive for Store {
     }
 }
 
-fn open_database(path: &Path, bytes: usize, may_create: bool) -> Result<Database> {
-    ensure!(!path.exists() || path.is_file(), "it is not a regular file");
-    let mut builder = Builder::new();
-    builder.set_cache_size(bytes).set_check_integrity_on_open(true);
-    let opened = if may_create { builder.create(path) } else { builder.open(path) };
-    opened.map_err(|error| match error {
-        DatabaseError::DatabaseAlreadyOpen => {
-            anyhow!("it is in use; give each run a store of its own, and merge them")
-        }
-        DatabaseError::Storage(StorageError::Io(error))
-            if error.kind() != std::io::ErrorKind::InvalidData =>
-        {
-            error.into()
-        }
-        error => anyhow!("it is damaged, or not a store of proofs ({error})"),
-    })
-}
-
 fn for_each_claim(
     database: &Database,
     game: &str,
     mut visit: impl FnMut(Key, Entry) -> Result<()>,
 ) -> Result<()> {
     let transaction = database.begin_read()?;
-    let Ok(about) = transaction.open_table(ABOUT) else { bail!("it is not a store of proofs") };
-    let field = |name| Ok::<_, Error>(about.get(name)?.map(|it| it.value().to_owned()).unwrap_or_default());
-    let (version, own_game) = (field("version")?, field("game")?);
-    ensure!(
-        version == VERSION,
-        "it has format version {version:?}, and this release reads version {VERSION}"
-    );
+    let [own_game] = SCHEMA.fields(&transaction, ["game"])?;
     ensure!(own_game == game, "it is for {own_game:?}, and this run is for {game:?}");
     for claim in transaction.open_table(CLAIMS)?.iter()? {
         let (key, value) = claim?;
