@@ -102,7 +102,7 @@ impl Mistake {
         let games = if self.games.is_empty() {
             String::new()
         } else {
-            format!(" Played in {}.", self.games.join("; "))
+            format!(" Played in {}.", self.games.join("; ").trim_end_matches('.'))
         };
         format!("Better: {}.{games}", names(&self.better).join(", "))
     }
