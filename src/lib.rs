@@ -67,4 +67,5 @@ pub use rules::{
 };
 pub use search::{Clock, Control, Limits, Line, Platform, Report, ResourceError, Verdict};
 pub use support::format::FileError;
+pub use support::message::Message;
 pub use tables::{Tables, Value, Wdl};

@@ -5,6 +5,7 @@ use super::fen::MAX_LENGTH;
 use super::squares::{is_king_letter, plain_text};
 use super::{FenError, quoted};
 use crate::rules::{Color, Position, Variant};
+use crate::support::message::{Message, message};
 
 /// How the words start in English, Russian and Portuguese.
 const STEMS: [(Word, &[&str]); 5] = [
@@ -40,7 +41,7 @@ pub(super) struct Description {
     mover: Option<Color>,
     /// The clauses that say nothing of the position.
     pub rest: Vec<String>,
-    fault: Option<String>,
+    fault: Option<Message>,
     /// Whose pieces are being listed.
     listing: Option<Color>,
     /// Whether the next squares hold kings, and whether the next one does.
@@ -159,9 +160,8 @@ impl Description {
     }
 
     fn refuse(&mut self, text: &str) {
-        let example = "White: king a5, men a3, b2; Black: a7; Black to move";
         self.fault.get_or_insert_with(|| {
-            format!("cannot read {}; write a position in words as {example}", quoted(text))
+            message!("bad_description", "cannot read {}; write a position in words as White: king a5, men a3, b2; Black: a7; Black to move", quoted(text))
         });
     }
 }

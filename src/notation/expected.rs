@@ -5,6 +5,7 @@ use super::pdn::{Cause, GameResult, read_choices, words};
 use super::quoted;
 use super::squares::plain_text;
 use crate::rules::{Move, Position};
+use crate::support::message::message;
 
 /// The words for each field, before its value or above its column. The first is its own.
 const KEYWORDS: [(Field, &[&str]); 4] = [
@@ -157,10 +158,16 @@ impl Named {
     }
 
     fn take_result(&mut self, text: &str) -> Result<(), Cause> {
-        let unknown = || Cause::Syntax(format!("the result must be win, draw or loss, not {}", quoted(text)));
+        let unknown = || {
+            Cause::Syntax(message!(
+                "bad_expectation",
+                "the result must be win, draw or loss, not {}",
+                quoted(text)
+            ))
+        };
         let result = Some(self.result(text).ok_or_else(unknown)?).filter(|&it| it != GameResult::Unknown);
         if self.expected.result.is_some_and(|earlier| result != Some(earlier)) {
-            return Err(Cause::Syntax("two different results are expected".into()));
+            return Err(Cause::Syntax(message!("two_expectations", "two different results are expected")));
         }
         self.expected.result = result;
         Ok(())

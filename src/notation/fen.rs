@@ -6,20 +6,30 @@ use super::described::Description;
 use super::quoted;
 use super::squares::{file_of, plain_text, read_name, read_number};
 use crate::rules::{Color, Piece, Position, SetupError, Square, Tower, Variant};
+use crate::support::message::{Message, message};
 
 /// In bytes; several times the longest FEN of any variant.
 pub(super) const MAX_LENGTH: usize = 4096;
 
 /// Why a text is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.message())]
 #[non_exhaustive]
 pub enum FenError {
     /// The text is not a FEN.
-    #[error("bad FEN: {0}")]
-    Syntax(String),
+    Syntax(Message),
     /// The pieces cannot stand so.
-    #[error("bad FEN: {0}")]
     Setup(SetupError),
+}
+
+impl FenError {
+    pub(crate) fn message(&self) -> Message {
+        let cause = match self {
+            FenError::Syntax(cause) => cause.clone(),
+            FenError::Setup(cause) => cause.message(),
+        };
+        message!("bad_fen", "bad FEN: {}", cause)
+    }
 }
 
 // Not `#[from]`, which would make the cause a source as well, so that it is printed twice.
@@ -34,7 +44,7 @@ impl Position {
     /// the word `startpos`, or a position in words: `White: king a5, man a3; Black: a7, f4`.
     pub fn from_fen(variant: Variant, text: &str) -> Result<Position, FenError> {
         if text.len() > MAX_LENGTH {
-            return Err(FenError::Syntax(format!("it is longer than {MAX_LENGTH} bytes")));
+            return Err(FenError::Syntax(message!("long_fen", "it is longer than {} bytes", MAX_LENGTH)));
         }
         if let Some(description) = Description::of(text) {
             return description.position(variant);
@@ -90,7 +100,7 @@ impl Text<'_> {
         quoted(&self.typed.chars().skip(start).take(part.chars().count()).collect::<String>())
     }
 
-    fn read_fields(&self, fen: &str) -> Result<(Color, Vec<(Square, Tower)>), String> {
+    fn read_fields(&self, fen: &str) -> Result<(Color, Vec<(Square, Tower)>), Message> {
         let mut fields = fen.split(':').map(str::trim).filter(|field| !is_move_count(field));
         // Older py-draughts put `W:` before a whole FEN, whichever side was to move.
         let is_side = |field: &str| matches!(colour_prefix(field), Some((_, "")));
@@ -99,24 +109,30 @@ impl Text<'_> {
         }
         let first = fields.next().unwrap_or(fen);
         let Some((side, "")) = colour_prefix(first) else {
-            return Err(format!("it must start with the side to move, W or B, not {}", self.quote(first)));
+            return Err(message!(
+                "no_side",
+                "it must start with the side to move, W or B, not {}",
+                self.quote(first)
+            ));
         };
         let has_file_k = self.variant.files() == 10 && fields.clone().any(names_files);
         let mut towers = Vec::new();
         let mut listed = [false; 2];
         for field in fields {
             let (color, list) = colour_prefix(field).ok_or_else(|| {
-                format!("a list of pieces must start with W or B, not {}", self.quote(field))
+                message!("no_colour", "a list of pieces must start with W or B, not {}", self.quote(field))
             })?;
             if std::mem::replace(&mut listed[color as usize], true) {
-                return Err(format!("{color}'s pieces are listed twice"));
+                return Err(message!("listed_twice", "{}'s pieces are listed twice", color));
             }
             for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
                 self.read_item(item, color, has_file_k, &mut towers)?;
             }
         }
         match [Color::White, Color::Black].into_iter().find(|&color| !listed[color as usize]) {
-            Some(color) => Err(format!("the list of {color}'s pieces is missing, as in W:Wc3:Bd6")),
+            Some(color) => {
+                Err(message!("not_listed", "the list of {}'s pieces is missing, as in W:Wc3:Bd6", color))
+            }
             None => Ok((side, towers)),
         }
     }
@@ -128,7 +144,7 @@ impl Text<'_> {
         color: Color,
         has_file_k: bool,
         towers: &mut Vec<(Square, Tower)>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Message> {
         let (place, below) = match item.split_once('(') {
             Some((place, rest)) => (place.trim_end(), self.read_prisoners(rest, item)?),
             None => (item, Tower::EMPTY),
@@ -139,7 +155,7 @@ impl Text<'_> {
         let tower = Tower::single(Piece { color, king: king.is_some() }).on(below);
         let place = king.unwrap_or(place);
 
-        let unreadable = || format!("{} is not a square", self.quote(item));
+        let unreadable = || message!("not_a_square", "{} is not a square", self.quote(item));
         let mut letters = place.chars();
         if let Some(file) = letters.next().and_then(|letter| file_of(letter, self.variant)) {
             let rank = whole_number(letters.as_str()).ok_or_else(unreadable)?;
@@ -149,7 +165,7 @@ impl Text<'_> {
         let (first, last) = place.split_once('-').unwrap_or((place, place));
         let (first, last) = whole_number(first).zip(whole_number(last)).ok_or_else(unreadable)?;
         if first > last {
-            return Err(format!("the range {} runs backwards", self.quote(item)));
+            return Err(message!("backward_range", "the range {} runs backwards", self.quote(item)));
         }
         for number in first..=last {
             towers.push((read_number(number, self.variant)?, tower));
@@ -157,15 +173,17 @@ impl Text<'_> {
         Ok(())
     }
 
-    fn read_prisoners(&self, after_bracket: &str, item: &str) -> Result<Tower, String> {
-        let letters =
-            after_bracket.strip_suffix(')').ok_or_else(|| format!("{} must end in )", self.quote(item)))?;
+    fn read_prisoners(&self, after_bracket: &str, item: &str) -> Result<Tower, Message> {
+        let letters = after_bracket
+            .strip_suffix(')')
+            .ok_or_else(|| message!("open_tower", "{} must end in )", self.quote(item)))?;
         letters.chars().filter(|letter| *letter != ' ').try_fold(Tower::EMPTY, |pile, letter| {
             if pile.height() + 1 >= Tower::MAX_HEIGHT {
-                return Err(format!("too many pieces in the tower {}", self.quote(item)));
+                return Err(message!("tall_tower", "too many pieces in the tower {}", self.quote(item)));
             }
-            let piece = Piece::from_letter(letter)
-                .ok_or_else(|| format!("the tower {} may hold only w, b, W and B", self.quote(item)))?;
+            let piece = Piece::from_letter(letter).ok_or_else(|| {
+                message!("tower_letters", "the tower {} may hold only w, b, W and B", self.quote(item))
+            })?;
             Ok(pile.on(Tower::single(piece)))
         })
     }

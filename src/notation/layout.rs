@@ -8,6 +8,7 @@ use super::pdn::headings::{self, LineKind};
 use super::table::Table;
 use super::text::TextLines;
 use crate::rules::Variant;
+use crate::support::message::message;
 
 /// The lines and bytes after which a table's row must end.
 const MAX_ROW: usize = 100;
@@ -45,7 +46,8 @@ fn complete_row<R: Read>(row: &mut String, lines: &mut TextLines<R>, table: &Tab
             }
             other => {
                 lines.put_back(taken.into_iter().chain(other));
-                return Err(io::Error::new(io::ErrorKind::InvalidData, "a cell has no closing quote"));
+                let cause = message!("open_cell", "a cell has no closing quote");
+                return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
             }
         }
     }

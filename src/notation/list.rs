@@ -6,11 +6,12 @@ use std::sync::Arc;
 pub(crate) use super::expected::Expected;
 use super::layout::{Clues, content, next_text};
 pub(crate) use super::named::read_line;
-use super::pdn::{Cause, ChosenRules, Encoding, Options, Reader, Record};
+use super::pdn::{Cause, ChosenRules, Encoding, Options, PdnError, Reader, Record};
 use super::quoted;
 use super::table::Table;
 use super::text::{Decoding, MAX_LINE, TextLines};
 use crate::rules::{Rules, Variant};
+use crate::support::message::{Message, message};
 
 /// The lines that may stand before the one that shows a file's format.
 const MAX_UNDECIDED: usize = 1000;
@@ -27,11 +28,20 @@ pub(crate) struct Entry {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}line {line}: {cause}", .game.map(|game| format!("game {game}, ")).unwrap_or_default())]
+#[error("{}", self.message())]
 pub(crate) struct ListError {
     pub game: Option<u64>,
     pub line: u64,
     pub cause: Cause,
+}
+
+impl ListError {
+    pub fn message(&self) -> Message {
+        match self.game {
+            Some(game) => PdnError { game, line: self.line, cause: self.cause.clone() }.message(),
+            None => message!("in_line", "line {}: {}", self.line, self.cause.message()),
+        }
+    }
 }
 
 impl Entry {
@@ -165,7 +175,7 @@ impl<R: Read> Iterator for Positions<R> {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
-        let unreadable = |line, error: io::Error| Some(Entry::bad(line, Cause::Input(error.to_string())));
+        let unreadable = |line, error: io::Error| Some(Entry::bad(line, Cause::input(error)));
         self.state = match std::mem::replace(&mut self.state, State::Over) {
             State::Unread(input) => match self.open(input) {
                 Ok(state) => state,

@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use super::pattern::{Fit, Pattern, without_king_marks};
 use super::quoted;
 use crate::rules::{Game, Move, Position, Route};
+use crate::support::message::{Message, message};
 
 /// In bytes.
 const MAX_LENGTH: usize = 512;
@@ -17,20 +18,27 @@ const MAX_LISTED: usize = 12;
 pub enum MoveError {
     /// The text does not name squares of this board.
     #[error("{0}")]
-    Unreadable(String),
+    Unreadable(Message),
     /// No legal move fits the text.
     #[error("{0}")]
-    Illegal(String),
+    Illegal(Message),
     /// Several legal moves fit the text.
     #[error("{0}")]
-    Ambiguous(String),
+    Ambiguous(Message),
+}
+
+impl MoveError {
+    pub(crate) fn message(&self) -> Message {
+        let (MoveError::Unreadable(whole) | MoveError::Illegal(whole) | MoveError::Ambiguous(whole)) = self;
+        whole.clone()
+    }
 }
 
 impl Position {
     /// Reads a legal move, in any of the spellings that `protocol.md` lists.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         if text.len() > MAX_LENGTH {
-            return Err(unreadable(text, "it is too long"));
+            return Err(unreadable(text, &message!("too_long", "it is too long")));
         }
         let mut lanes = [None; 2];
         let parts = text.trim_end_matches(|sign: char| {
@@ -45,12 +53,17 @@ impl Position {
             // A king's mark may be a file too, so that reading comes first.
             let route = find(part).or_else(|error| {
                 let route = find(&without_king_marks(part).ok_or(error)?)?;
-                self.ends_as_king(&route).then_some(route).ok_or_else(|| illegal(text, "it makes no king"))
+                self.ends_as_king(&route)
+                    .then_some(route)
+                    .ok_or_else(|| illegal(text, &message!("no_king", "it makes no king")))
             })?;
             lanes[route.lane()] = Some(route);
         }
         match (0..self.variant().lanes()).find(|&lane| lanes[lane].is_none() && self.lane_has_move(lane)) {
-            Some(_) => Err(illegal(text, "a turn needs a move in each game, as in c3-d4+d3-e4")),
+            Some(_) => Err(illegal(
+                text,
+                &message!("half_turn", "a turn needs a move in each game, as in c3-d4+d3-e4"),
+            )),
             None => Ok(Move { lanes }),
         }
     }
@@ -118,7 +131,8 @@ impl Position {
         let routes: Vec<_> = distinct.into_iter().map(|(_, route)| route).collect();
         match routes[..] {
             [only] => Ok(only),
-            _ => Err(MoveError::Ambiguous(format!(
+            _ => Err(MoveError::Ambiguous(message!(
+                "ambiguous_move",
                 "ambiguous move {}: it could be {}",
                 quoted(text),
                 listed(&routes)
@@ -132,12 +146,16 @@ impl Position {
         let legal: Vec<_> = lanes.flat_map(|lane| self.lane_moves(lane)).collect();
         let cause = match legal.first() {
             None if self.variant().is_doubled() => {
-                format!("{} has no move to make in that game", self.side())
+                message!("no_move_there", "{} has no move to make in that game", self.side())
             }
-            None => format!("{} has no move; the game is over", self.side()),
-            Some(route) if route.is_capture() => format!("a capture is compulsory: {}", listed(&legal)),
-            Some(_) if pattern.capture_sign => format!("{} has nothing to capture", self.side()),
-            Some(_) => format!("{} can play {}", self.side(), listed(&legal)),
+            None => message!("game_over", "{} has no move; the game is over", self.side()),
+            Some(route) if route.is_capture() => {
+                message!("must_capture", "a capture is compulsory: {}", listed(&legal))
+            }
+            Some(_) if pattern.capture_sign => {
+                message!("nothing_to_capture", "{} has nothing to capture", self.side())
+            }
+            Some(_) => message!("can_play", "{} can play {}", self.side(), listed(&legal)),
         };
         illegal(text, &cause)
     }
@@ -152,12 +170,12 @@ impl Game {
     }
 }
 
-fn unreadable(text: &str, cause: &str) -> MoveError {
-    MoveError::Unreadable(format!("cannot read the move {}: {cause}", quoted(text)))
+fn unreadable(text: &str, cause: &Message) -> MoveError {
+    MoveError::Unreadable(message!("unreadable_move", "cannot read the move {}: {}", quoted(text), cause))
 }
 
-fn illegal(text: &str, cause: &str) -> MoveError {
-    MoveError::Illegal(format!("illegal move {}: {cause}", quoted(text)))
+fn illegal(text: &str, cause: &Message) -> MoveError {
+    MoveError::Illegal(message!("illegal_move", "illegal move {}: {}", quoted(text), cause))
 }
 
 fn listed(routes: &[Route]) -> String {

@@ -6,6 +6,7 @@ use super::fen::MAX_LENGTH;
 use super::pdn::Cause;
 use super::squares::plain;
 use crate::rules::{Position, Variant};
+use crate::support::message::message;
 
 pub(crate) fn read_line(variant: Variant, line: &str) -> Result<Named, Cause> {
     if let Some(description) = in_words(line) {
@@ -57,7 +58,11 @@ pub(super) fn check_whole(fen: &str, name: &str) -> Result<(), Cause> {
     let is_numbered = has_numbers && is_number(square) && (square != letters || word.contains(','));
     let is_named = matches!(square.as_bytes(), [b'a'..=b'k', b'1'..=b'8']) && !word.contains(':');
     if is_named || is_numbered {
-        let cause = format!("the name starts with the square {first}; is a comma missing in the FEN?");
+        let cause = message!(
+            "square_in_name",
+            "the name starts with the square {}; is a comma missing in the FEN?",
+            first
+        );
         return Err(Cause::Syntax(cause));
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 use super::squares::{file_of, is_king_letter, plain, plain_text, read_name, read_number};
 use crate::rules::{Route, Square, Variant};
+use crate::support::message::{Message, message};
 
 /// A start, then 15 jumps with both the victim and the landing square named.
 const MAX_POINTS: usize = 31;
@@ -41,7 +42,7 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    pub fn read(text: &str, variant: Variant) -> Result<Pattern, String> {
+    pub fn read(text: &str, variant: Variant) -> Result<Pattern, Message> {
         let mut pattern = Pattern::default();
         let text = plain_text(text.trim_end_matches(['!', '?']));
         let landing = text.strip_prefix([':', 'x']);
@@ -58,7 +59,10 @@ impl Pattern {
                     continue;
                 }
                 '0'..='9' => None,
-                _ => Some(file_of(letter, variant).ok_or_else(|| format!("unexpected {letter:?}"))?),
+                _ => Some(
+                    file_of(letter, variant)
+                        .ok_or_else(|| message!("unexpected", "unexpected {}", format!("{letter:?}")))?,
+                ),
             };
             while let Some(digit) = letters.next_if(char::is_ascii_digit).and_then(|digit| digit.to_digit(10))
             {
@@ -68,7 +72,8 @@ impl Pattern {
             // A capture may be written jump by jump, each from where the last one ended.
             if open_sign || pattern.len < 2 || point.rank.is_none() || pattern.points().last() != Some(&point)
             {
-                *pattern.points.get_mut(pattern.len).ok_or("it names too many squares")? = point;
+                let too_many = || message!("too_many_squares", "it names too many squares");
+                *pattern.points.get_mut(pattern.len).ok_or_else(too_many)? = point;
                 pattern.len += 1;
             }
             open_sign = false;
@@ -78,7 +83,7 @@ impl Pattern {
             && pattern.start().is_some()
             && !text.trim_start_matches([':', 'x', ' ']).starts_with(char::is_numeric);
         if open_sign || !is_landing && (pattern.len < 2 || landing.is_some()) {
-            return Err("a move needs a start and an end, as in c3-d4".into());
+            return Err(message!("no_ends", "a move needs a start and an end, as in c3-d4"));
         }
         Ok(pattern)
     }
@@ -128,15 +133,17 @@ fn in_order<'a>(points: &[Point], mut squares: impl Iterator<Item = &'a Square>)
     points.iter().all(|point| squares.any(|&square| point.fits(square)))
 }
 
-fn point(file: Option<u8>, number: Option<u32>, variant: Variant) -> Result<Point, String> {
+fn point(file: Option<u8>, number: Option<u32>, variant: Variant) -> Result<Point, Message> {
     let square = match (file, number) {
         (Some(file), None) if file < variant.spec().geometry.files => return Ok(Point { file, rank: None }),
-        (Some(file), None) => return Err(format!("the board has no file {}", char::from(b'a' + file))),
+        (Some(file), None) => {
+            return Err(message!("no_file", "the board has no file {}", char::from(b'a' + file)));
+        }
         (Some(file), Some(rank)) => read_name(file, rank, variant)?,
         (None, number) => read_number(number.unwrap_or(0), variant)?,
     };
     if !square.is_dark() && !variant.is_doubled() {
-        return Err(format!("{square} is a light square"));
+        return Err(message!("light_square", "{} is a light square", square));
     }
     Ok(Point { file: square.file, rank: Some(square.rank) })
 }

@@ -1,6 +1,7 @@
 //! Letters, signs and square numbers, as the move and FEN readers share them.
 
 use crate::rules::{Square, Variant};
+use crate::support::message::{Message, message};
 
 /// The ASCII character that a typed one stands for: Cyrillic letters that look or sound like a
 /// file's, dashes and spaces.
@@ -92,21 +93,21 @@ pub(crate) fn numbered(number: u32, variant: Variant) -> Option<Square> {
 }
 
 /// As [`numbered`], with the cause in words.
-pub(super) fn read_number(number: u32, variant: Variant) -> Result<Square, String> {
+pub(super) fn read_number(number: u32, variant: Variant) -> Result<Square, Message> {
     numbered(number, variant).ok_or_else(|| {
         if has_numbers(variant) {
-            format!("square {number} is off the board")
+            message!("number_off_board", "square {} is off the board", number)
         } else {
-            format!("{variant} has no square numbers; write squares as c3")
+            message!("no_numbers", "{} has no square numbers; write squares as c3", variant)
         }
     })
 }
 
 /// The square with this file and rank number, which must be on the board.
-pub(super) fn read_name(file: u8, rank: u32, variant: Variant) -> Result<Square, String> {
+pub(super) fn read_name(file: u8, rank: u32, variant: Variant) -> Result<Square, Message> {
     let square =
         u8::try_from(rank).ok().and_then(|rank| rank.checked_sub(1)).map(|rank| Square::new(file, rank));
-    square
-        .filter(|&square| variant.spec().geometry.contains(square))
-        .ok_or_else(|| format!("{}{rank} is off the board", char::from(b'a' + file)))
+    square.filter(|&square| variant.spec().geometry.contains(square)).ok_or_else(|| {
+        message!("off_board", "{} is off the board", format!("{}{rank}", char::from(b'a' + file)))
+    })
 }

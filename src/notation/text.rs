@@ -8,12 +8,12 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::encoding::Encoding;
+use crate::support::message::{Message, message};
 
 /// In bytes.
 pub(super) const MAX_LINE: usize = 4 << 20;
 /// The bytes after the first line that is not UTF-8 from which the encoding is detected.
 const SAMPLE: usize = 1 << 16;
-pub(super) const ZERO_BYTE: &str = "this is not a text file: it holds a zero byte";
 
 /// How bytes become text.
 #[derive(Clone, Default)]
@@ -134,9 +134,9 @@ impl<R: Read> TextLines<R> {
             self.number -= 1;
             return Ok(false);
         }
-        let invalid = |cause: String| io::Error::new(io::ErrorKind::InvalidData, cause);
+        let invalid = |cause: Message| io::Error::new(io::ErrorKind::InvalidData, cause);
         if self.bytes.contains(&0) {
-            return Err(invalid(ZERO_BYTE.into()));
+            return Err(invalid(message!("zero_byte", "this is not a text file: it holds a zero byte")));
         }
         if self.named.is_none() && self.detected.is_none() && str::from_utf8(&self.bytes).is_err() {
             self.detect()?;
@@ -148,7 +148,9 @@ impl<R: Read> TextLines<R> {
         match (encoding.decode_without_bom_handling_and_without_replacement(bytes), self.detected) {
             (Some(text), _) => line.push_str(&text),
             (None, Some(detected)) => line.push_str(&detected.0.decode_without_bom_handling(bytes).0),
-            (None, None) => return Err(invalid(format!("the text is not {}", encoding.name()))),
+            (None, None) => {
+                return Err(invalid(message!("wrong_encoding", "the text is not {}", encoding.name())));
+            }
         }
         Ok(true)
     }
@@ -184,7 +186,11 @@ impl<R: Read> TextLines<R> {
             self.after_return = buffer.get(length) == Some(&b'\r');
             input.consume(length + usize::from(end.is_some()));
             if self.bytes.len() > MAX_LINE {
-                return Err(io::Error::other(format!("the line is longer than {MAX_LINE} bytes")));
+                return Err(io::Error::other(message!(
+                    "long_line",
+                    "the line is longer than {} bytes",
+                    MAX_LINE
+                )));
             }
             if end.is_some() {
                 return Ok(true);

@@ -4,29 +4,64 @@ use super::{
     AnyBoard, Board, Color, Move, Piece, Route, Square, Tower, Variant, bits, movegen, with_board,
     with_variant,
 };
+use crate::support::message::{Argument, Message, message};
 
 /// Why pieces cannot stand as asked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.message())]
 #[non_exhaustive]
 pub enum SetupError {
     /// The square does not exist in this variant.
-    #[error("{0} is off the board")]
     OffBoard(Square),
     /// The square is not played on.
-    #[error("{0} is a light square; pieces stand on the dark ones")]
     WrongColour(Square),
     /// The square has two occupants.
-    #[error("{0} is named twice")]
     Repeated(Square),
     /// A man stands where it would have become a king.
-    #[error("the man on {0} is on its crowning rank; write K{0} for a king")]
     Uncrowned(Square),
     /// A tower in a game without them.
-    #[error("there is a tower on {0}, but this variant has no towers")]
     Tower(Square),
     /// A side has more pieces than it starts with.
-    #[error("too many pieces: {0} has more than the {1} that a game starts with")]
     TooMany(Color, u32),
+}
+
+impl SetupError {
+    pub(crate) fn message(&self) -> Message {
+        match self {
+            SetupError::OffBoard(square) => message!("off_board", "{} is off the board", square),
+            SetupError::WrongColour(square) => {
+                message!("wrong_colour", "{} is a light square; pieces stand on the dark ones", square)
+            }
+            SetupError::Repeated(square) => message!("named_twice", "{} is named twice", square),
+            SetupError::Uncrowned(square) => {
+                message!(
+                    "uncrowned",
+                    "the man on {} is on its crowning rank; write K{} for a king",
+                    square,
+                    square
+                )
+            }
+            SetupError::Tower(square) => {
+                message!("no_towers", "there is a tower on {}, but this variant has no towers", square)
+            }
+            SetupError::TooMany(side, most) => {
+                message!(
+                    "too_many_pieces",
+                    "too many pieces: {} has more than the {} that a game starts with",
+                    side,
+                    most
+                )
+            }
+        }
+    }
+}
+
+impl Argument for Square {}
+
+impl Argument for Color {
+    fn to_json(&self) -> serde_json::Value {
+        if *self == Color::White { message!("white", "White") } else { message!("black", "Black") }.to_json()
+    }
 }
 
 /// The pieces and the side to move, without the history that draws depend on.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::catalogue::catalogue;
 use super::geometry::Geometry;
+use crate::support::message::{Argument, Message, message};
 
 /// What a man does on reaching the last rank in the middle of a capture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -176,10 +177,19 @@ impl fmt::Display for Variant {
 
 /// A name that is not one of [`Variant::ALL`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown variant {name:?}; choose from {}", Variant::ALL.iter().map(|v| v.name()).collect::<Vec<_>>().join(", "))]
+#[error("{}", self.message())]
 pub struct UnknownVariant {
     name: String,
 }
+
+impl UnknownVariant {
+    pub(crate) fn message(&self) -> Message {
+        let names = Variant::ALL.iter().map(|variant| variant.name()).collect::<Vec<_>>().join(", ");
+        message!("unknown_variant", "unknown variant {}; choose from {}", format!("{:?}", self.name), names)
+    }
+}
+
+impl Argument for Variant {}
 
 impl FromStr for Variant {
     type Err = UnknownVariant;

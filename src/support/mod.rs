@@ -13,6 +13,7 @@ pub(crate) mod interrupt;
 #[cfg(feature = "cli")]
 pub(crate) mod lines;
 pub(crate) mod memory;
+pub(crate) mod message;
 #[cfg(feature = "cli")]
 pub(crate) mod progress;
 #[cfg(feature = "cli")]

@@ -41,7 +41,8 @@ fn a_whole_route_is_not_ambiguous() {
 fn a_refused_move_names_its_cause() {
     let error = position(Russian, "W:WKd2:Bf6,c5,e5,e3").parse_move("d2:a3").unwrap_err();
     assert!(
-        matches!(&error, MoveError::Ambiguous(text) if text.contains("d2:f4:d6:a3") && text.contains("d2:g5:e7:a3")),
+        matches!(&error, MoveError::Ambiguous(_))
+            && ["d2:f4:d6:a3", "d2:g5:e7:a3"].iter().all(|route| error.to_string().contains(route)),
         "{error}"
     );
     for (fen, text, cause) in [

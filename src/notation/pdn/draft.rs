@@ -10,6 +10,7 @@ use super::movetext::Movetext;
 use super::numbers::{Dots, Number};
 use super::{Cause, Options, Record, words};
 use crate::notation::text::MAX_LINE;
+use crate::support::message::message;
 
 /// The text of one game, in bytes.
 const MAX_GAME: u64 = 16 << 20;
@@ -99,14 +100,14 @@ impl Draft {
         self.keep_heading();
         self.last_line = lexer.token_line;
         if lexer.bytes_read - self.first_byte > MAX_GAME {
-            self.fail(Cause::Limit(format!("the game is longer than {MAX_GAME} bytes")));
+            self.fail(Cause::Limit(message!("long_game", "the game is longer than {} bytes", MAX_GAME)));
         }
         if self.depth > 0 && self.fault.is_none() && self.aside.take(&token, lexer) {
             return false;
         }
         match token {
             Token::Tag(..) if self.tags.len() == MAX_TAGS => {
-                self.fail(Cause::Limit(format!("more than {MAX_TAGS} tags")))
+                self.fail(Cause::Limit(message!("many_tags", "more than {} tags", MAX_TAGS)))
             }
             Token::Tag(name, value) => self.tags.push(Tag { name, value, line: lexer.token_line }),
             Token::BadTag(cause) => self.fail(cause),

@@ -2,6 +2,7 @@
 
 use super::Encoding;
 use crate::notation::{FenError, MoveError, quoted};
+use crate::support::message::{Message, message};
 
 /// A game that cannot be read, and where.
 ///
@@ -15,7 +16,7 @@ use crate::notation::{FenError, MoveError, quoted};
 /// assert!(matches!(error.cause, Cause::Move(MoveError::Illegal(_))));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("game {game}, line {line}: {cause}")]
+#[error("{}", self.message())]
 #[non_exhaustive]
 pub struct PdnError {
     /// Counted from 1, bad games included.
@@ -26,22 +27,28 @@ pub struct PdnError {
     pub cause: Cause,
 }
 
-/// What is wrong with a game's text. A case with a string holds the whole message.
+impl PdnError {
+    pub(crate) fn message(&self) -> Message {
+        message!("in_game", "game {}, line {}: {}", self.game, self.line, self.cause.message())
+    }
+}
+
+/// What is wrong with a game's text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Cause {
     /// The input failed, or is not text. No later game is read.
     #[error("{0}")]
-    Input(String),
+    Input(Message),
     /// The text is not PDN, could mean two things, or contradicts itself.
     #[error("{0}")]
-    Syntax(String),
+    Syntax(Message),
     /// The tags name a game or a rule that this crate does not play.
     #[error("{0}")]
-    Unsupported(String),
+    Unsupported(Message),
     /// The game is too long or too deeply nested.
     #[error("{0}")]
-    Limit(String),
+    Limit(Message),
     /// The start position is bad.
     #[error(transparent)]
     Fen(#[from] FenError),
@@ -52,11 +59,28 @@ pub enum Cause {
     #[error("{0}")]
     FlyingBallot(MoveError),
     /// The text at fault may be sound in another encoding than the one that was detected.
-    #[error("{0}; the text was read as {1}")]
+    #[error("{}", self.message())]
     Encoding(Box<Cause>, Encoding),
 }
 
 impl Cause {
+    pub(crate) fn message(&self) -> Message {
+        match self {
+            Cause::Input(whole) | Cause::Syntax(whole) | Cause::Unsupported(whole) | Cause::Limit(whole) => {
+                whole.clone()
+            }
+            Cause::Fen(error) => error.message(),
+            Cause::Move(error) | Cause::FlyingBallot(error) => error.message(),
+            Cause::Encoding(cause, encoding) => {
+                message!("read_as", "{}; the text was read as {}", cause.message(), encoding.to_string())
+            }
+        }
+    }
+
+    pub(in crate::notation) fn input(error: std::io::Error) -> Cause {
+        Cause::Input(error.downcast().unwrap_or_else(Message::other))
+    }
+
     /// Adds the encoding that was detected, if the message quotes letters that depend on it.
     pub(in crate::notation) fn in_encoding(self, detected: Option<Encoding>) -> Cause {
         let depends = |message: String| {
@@ -69,7 +93,11 @@ impl Cause {
     }
 
     pub(super) fn loose_text(text: &str) -> Cause {
-        Cause::Syntax(format!("cannot read {}; inside a game, put text in {{braces}}", quoted(text)))
+        Cause::Syntax(message!(
+            "loose_text",
+            "cannot read {}; inside a game, put text in {braces}",
+            quoted(text)
+        ))
     }
 
     /// What a command adds to the message, if one of its flags would help.
@@ -78,7 +106,7 @@ impl Cause {
         match self {
             Cause::FlyingBallot(_) => "; if this is a ballot that relocates men, add --flying-ballots",
             Cause::Encoding(..) => "; if it is in another encoding, name that with --encoding",
-            Cause::Input(cause) if cause == crate::notation::text::ZERO_BYTE => {
+            Cause::Input(cause) if cause.code() == "zero_byte" => {
                 "; if it is UTF-16, add --encoding utf-16le or utf-16be"
             }
             _ => "",

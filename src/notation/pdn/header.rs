@@ -4,23 +4,7 @@ use super::error::Fault;
 use super::{Cause, Options, Record, headings, words};
 use crate::notation::quoted;
 use crate::rules::{DrawRules, Position, Rules, Variant};
-
-const NOT_PLAYED: [(u32, &str); 14] = [
-    (0, "chess"),
-    (1, "Chinese chess"),
-    (20, "international draughts"),
-    (21, "English draughts"),
-    (22, "Italian draughts"),
-    (23, "American pool checkers"),
-    (24, "Spanish draughts"),
-    (27, "Canadian draughts"),
-    (28, "Portuguese draughts"),
-    (29, "Czech draughts"),
-    (30, "Turkish draughts"),
-    (31, "Thai draughts"),
-    (40, "Frisian draughts"),
-    (50, "Othello"),
-];
+use crate::support::message::{Message, message};
 
 /// Words that say nothing in the name of a variant.
 const DRAUGHTS: [&str; 5] = ["draughts", "checkers", "shashki", "шашки", "damas"];
@@ -114,50 +98,90 @@ fn field<T>(tags: &[Tag], name: &str, read: impl Fn(&str) -> Result<T, Cause>) -
     let mut found = tags.iter().filter(|tag| tag.name.eq_ignore_ascii_case(name) && !is_unknown(&tag.value));
     let Some(tag) = found.next() else { return Ok(None) };
     if let Some(other) = found.find(|other| other.value != tag.value) {
-        return Err((other.line, Cause::Syntax(format!("the game has two different {name} tags"))));
+        return Err((
+            other.line,
+            Cause::Syntax(message!("two_tags", "the game has two different {} tags", name)),
+        ));
     }
     read(tag.value.trim()).map(Some).map_err(|cause| (tag.line, cause))
 }
 
-fn game_type(text: &str) -> Result<Variant, String> {
+fn game_type(text: &str) -> Result<Variant, Message> {
     let parts: Vec<_> = text.split(',').map(str::trim).collect();
     let Ok(number) = parts[0].parse::<u32>() else {
-        return text.parse().map_err(|_| format!("unknown GameType {}", quoted(text)));
+        return text.parse().map_err(|_| message!("unknown_game_type", "unknown GameType {}", quoted(text)));
     };
     let Some(&variant) = Variant::ALL.iter().find(|variant| variant.game_type() == Some(number)) else {
-        return Err(match NOT_PLAYED.iter().find(|(other, _)| *other == number) {
-            Some((_, name)) => format!("GameType {number} is {name}, which shashki does not play"),
-            None => format!("unknown GameType {number}"),
+        return Err(match not_played(number) {
+            Some(name) => {
+                message!("not_played", "GameType {} is {}, which shashki does not play", number, name)
+            }
+            None => message!("unknown_game_type", "unknown GameType {}", number),
         });
     };
     if let [_, _, files, ranks, rest @ ..] = &parts[..] {
         let same_size = files.parse() == Ok(variant.files()) && ranks.parse() == Ok(variant.ranks());
         if !same_size || matches!(rest, ["N0" | "N1" | "N3", ..] | [_, "1"]) {
-            return Err(format!("GameType {} has a board or numbering that {variant} has not", quoted(text)));
+            return Err(message!(
+                "other_board",
+                "GameType {} has a board or numbering that {} has not",
+                quoted(text),
+                variant
+            ));
         }
     }
     Ok(variant)
 }
 
+fn not_played(game_type: u32) -> Option<Message> {
+    Some(match game_type {
+        0 => message!("chess", "chess"),
+        1 => message!("chinese_chess", "Chinese chess"),
+        20 => message!("international", "international draughts"),
+        21 => message!("english", "English draughts"),
+        22 => message!("italian", "Italian draughts"),
+        23 => message!("pool", "American pool checkers"),
+        24 => message!("spanish", "Spanish draughts"),
+        27 => message!("canadian", "Canadian draughts"),
+        28 => message!("portuguese", "Portuguese draughts"),
+        29 => message!("czech", "Czech draughts"),
+        30 => message!("turkish", "Turkish draughts"),
+        31 => message!("thai", "Thai draughts"),
+        40 => message!("frisian", "Frisian draughts"),
+        50 => message!("othello", "Othello"),
+        _ => return None,
+    })
+}
+
 /// The games without a number are often filed under Russian's.
-fn variant_name(name: &str, by_number: Option<Variant>) -> Result<Option<Variant>, String> {
+fn variant_name(name: &str, by_number: Option<Variant>) -> Result<Option<Variant>, Message> {
     let small = name.to_lowercase();
     let own: Vec<_> = small.split([' ', '-', '_']).filter(|word| !DRAUGHTS.contains(word)).collect();
     match (own.concat().parse::<Variant>().or_else(|_| name.parse()), by_number) {
-        (Ok(named), Some(numbered)) if named != numbered && numbered != Variant::Russian => {
-            Err(format!("the Variant tag says {named}, but the GameType tag says {numbered}"))
-        }
+        (Ok(named), Some(numbered)) if named != numbered && numbered != Variant::Russian => Err(message!(
+            "two_variants",
+            "the Variant tag says {}, but the GameType tag says {}",
+            named,
+            numbered
+        )),
         (Ok(named), _) => Ok(Some(named)),
         (Err(_), _) if ["standard", "from position"].contains(&small.as_str()) => Ok(None),
         (Err(_), Some(_)) => Ok(None),
-        (Err(unknown), None) => Err(unknown.to_string()),
+        (Err(unknown), None) => Err(unknown.message()),
     }
 }
 
 fn draw_rules(name: &str) -> Result<DrawRules, Cause> {
     let known = DrawRules::ALL.into_iter().find(|rules| rules.name().eq_ignore_ascii_case(name));
     let names = DrawRules::ALL.map(DrawRules::name).join(", ");
-    known.ok_or_else(|| Cause::Unsupported(format!("DrawRules must be one of {names}, not {}", quoted(name))))
+    known.ok_or_else(|| {
+        Cause::Unsupported(message!(
+            "bad_draw_rules",
+            "DrawRules must be one of {}, not {}",
+            names,
+            quoted(name)
+        ))
+    })
 }
 
 /// The draw rules of a game that has no tag for them.
@@ -167,7 +191,7 @@ fn draw_rules_at(site: Option<&str>) -> DrawRules {
 }
 
 fn switch(text: &str) -> Result<bool, Cause> {
-    text.to_lowercase()
-        .parse()
-        .map_err(|_| Cause::Syntax(format!("LastPieceLoses must be true or false, not {}", quoted(text))))
+    text.to_lowercase().parse().map_err(|_| {
+        Cause::Syntax(message!("bad_switch", "LastPieceLoses must be true or false, not {}", quoted(text)))
+    })
 }

@@ -11,6 +11,7 @@ use super::{Cause, Encoding, tags};
 use crate::notation::quoted;
 use crate::notation::squares::plain;
 use crate::notation::text::{MAX_LINE, TextLines};
+use crate::support::message::{Message, message};
 
 /// The bytes after a result that may be prose. Looking further would make a line of games quadratic.
 const MAX_REMARK: usize = 200;
@@ -155,7 +156,7 @@ impl<R: Read> Lexer<R> {
             '(' => self.bracket(),
             ')' => self.take(1, Token::Close),
             '/' => self.setup(),
-            '}' | ']' => self.take(1, bad(format!("{first} closes nothing"))),
+            '}' | ']' => self.take(1, bad(message!("closes_nothing", "{} closes nothing", first))),
             _ => {
                 let token = self.spaced_result().or_else(|| self.remark()).or_else(|| self.number());
                 token.unwrap_or_else(|| self.read_word())
@@ -214,8 +215,9 @@ impl<R: Read> Lexer<R> {
             let kept = if self.after == After::Game { "" } else { text.trim_end() };
             return self.take(self.rest().len(), Token::Comment(kept.into()));
         }
-        let cause = format!(
-            "{} after ; may be moves or a comment; remove the ; or put it in {{braces}}",
+        let cause = message!(
+            "semicolon",
+            "{} after ; may be moves or a comment; remove the ; or put it in {braces}",
             quoted(text)
         );
         self.take(signs, bad(cause))
@@ -295,8 +297,13 @@ impl<R: Read> Lexer<R> {
                 text.push('\n');
             }
             if let Some(end) = end {
-                let too_long =
-                    || Token::Bad(Cause::Limit(format!("the comment is longer than {MAX_LINE} bytes")));
+                let too_long = || {
+                    Token::Bad(Cause::Limit(message!(
+                        "long_comment",
+                        "the comment is longer than {} bytes",
+                        MAX_LINE
+                    )))
+                };
                 let token =
                     if text.len() > MAX_LINE { too_long() } else { Token::Comment(text.trim().into()) };
                 return Ok(self.take(end + 1, token));
@@ -305,7 +312,7 @@ impl<R: Read> Lexer<R> {
             let meets_tag = !is_closed && tags::read(&self.line).is_some();
             is_closed |= meets_tag && self.next_brace() == Some('}');
             if !goes_on || meets_tag && !is_closed {
-                return Ok(bad("the comment has no closing }"));
+                return Ok(bad(message!("open_comment", "the comment has no closing }")));
             }
         }
     }
@@ -327,7 +334,8 @@ impl<R: Read> Lexer<R> {
         if let Some((length, name, value)) = tags::read(self.rest()) {
             return self.take(length, Token::Tag(name, value));
         }
-        let cause = Cause::Syntax(format!(
+        let cause = Cause::Syntax(message!(
+            "bad_tag",
             "cannot read the tag {}; write it as [Name \"value\"]",
             quoted(self.rest())
         ));
@@ -349,7 +357,7 @@ impl<R: Read> Lexer<R> {
     fn setup(&mut self) -> Token {
         match self.rest()[1..].split_once('/') {
             Some((inside, _)) => self.take(inside.len() + 2, Token::Setup(inside.into())),
-            None => self.take(1, bad("unexpected /")),
+            None => self.take(1, bad(message!("unexpected", "unexpected {}", '/'))),
         }
     }
 
@@ -377,7 +385,7 @@ impl<R: Read> Lexer<R> {
             _ => Dots::Several,
         };
         let token = if dots == Dots::None && self.after == After::Number {
-            bad(format!("{number} stands where a move must; write a move as 22-18"))
+            bad(message!("lone_number", "{} stands where a move must; write a move as 22-18", number))
         } else {
             Token::Number(Number { value: number.parse().unwrap_or(u32::MAX), dots })
         };
@@ -410,10 +418,17 @@ impl<R: Read> Lexer<R> {
 }
 
 fn bad_setting(text: &str) -> Token {
-    let advice = r#"write a tag as [Name "value"], and a position as [FEN "W:Wc3:Bf6"]"#;
-    Token::BadTag(Cause::Syntax(format!("cannot read {}; {advice}", quoted(text))))
+    let (tag, position) = (r#"[Name "value"]"#, r#"[FEN "W:Wc3:Bf6"]"#);
+    let cause = message!(
+        "bad_setting",
+        "cannot read {}; write a tag as {}, and a position as {}",
+        quoted(text),
+        tag,
+        position
+    );
+    Token::BadTag(Cause::Syntax(cause))
 }
 
-fn bad(cause: impl Into<String>) -> Token {
-    Token::Bad(Cause::Syntax(cause.into()))
+fn bad(cause: Message) -> Token {
+    Token::Bad(Cause::Syntax(cause))
 }

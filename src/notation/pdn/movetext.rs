@@ -7,6 +7,7 @@ use super::steps::plain_step;
 use super::{Cause, GameResult, Line, Node, Record, remarks, words};
 use crate::notation::{MoveError, quoted};
 use crate::rules::{Color, Game, Move, Position, Variant};
+use crate::support::message::message;
 
 /// Variations within variations.
 pub(crate) const MAX_NESTING: usize = 64;
@@ -121,7 +122,8 @@ impl Movetext {
     /// A game that starts late from the usual position has been cut from the one before.
     pub fn check_start(&self, number: Number) -> Result<(), Fault> {
         if number.value > 1 && number.dots == Dots::One && self.plies == 0 && self.has_usual_start() {
-            return self.fault(Cause::Syntax(format!(
+            return self.fault(Cause::Syntax(message!(
+                "late_start",
                 "the game starts at move {} with no FEN tag; is it the rest of the game before?",
                 number.value
             )));
@@ -141,8 +143,9 @@ impl Movetext {
         }
         let is_due = !numbers.is_empty() && numbers.fits(value, played);
         if (value, dots) == (1, Dots::One) && is_main && played > 1 && !is_due {
-            let cause = "move 1 comes again; put a result or an empty line between games";
-            return self.fault(Cause::Syntax(cause.into()));
+            let cause =
+                message!("move_one_again", "move 1 comes again; put a result or an empty line between games");
+            return self.fault(Cause::Syntax(cause));
         }
         numbers.take(value, played, self.line)
     }
@@ -180,12 +183,19 @@ impl Movetext {
         }
         self.plies += 1;
         if self.plies > MAX_PLIES {
-            return self.fault(Cause::Limit(format!("the game has more than {MAX_PLIES} plies")));
+            return self.fault(Cause::Limit(message!(
+                "many_plies",
+                "the game has more than {} plies",
+                MAX_PLIES
+            )));
         }
         let (text, nag) = words::split_sign(word, self.variant());
         if self.in_flight.is_some() {
-            let cause =
-                format!("the flying ballot needs a man of Black's to move, or ---, not {}", quoted(text));
+            let cause = message!(
+                "half_ballot",
+                "the flying ballot needs a man of Black's to move, or ---, not {}",
+                quoted(text)
+            );
             return self.fly(text, MoveError::Illegal(cause));
         }
         let (now, joined) = (&self.current.now, self.jumps.take());
@@ -254,7 +264,8 @@ impl Movetext {
 
     pub fn setup(&mut self, command: &str) -> Result<(), Fault> {
         if self.plies > 0 {
-            return self.fault(Cause::Unsupported(format!(
+            return self.fault(Cause::Unsupported(message!(
+                "late_setup",
                 "a set-up after the first move is not supported: {}",
                 quoted(command)
             )));
@@ -272,10 +283,17 @@ impl Movetext {
     pub fn open(&mut self) -> Result<(), Fault> {
         self.check_jumps()?;
         if self.current.line.nodes.is_empty() {
-            return self.fault(Cause::Syntax("a variation must follow the move that it replaces".into()));
+            return self.fault(Cause::Syntax(message!(
+                "early_variation",
+                "a variation must follow the move that it replaces"
+            )));
         }
         if self.outer.len() == MAX_NESTING {
-            return self.fault(Cause::Limit(format!("variations are nested more than {MAX_NESTING} deep")));
+            return self.fault(Cause::Limit(message!(
+                "deep_nesting",
+                "variations are nested more than {} deep",
+                MAX_NESTING
+            )));
         }
         self.history.as_mut().and_then(Game::undo);
         let variation = OpenLine::new(self.current.before);
@@ -286,7 +304,7 @@ impl Movetext {
     pub fn close(&mut self) -> Result<(), Fault> {
         self.check_jumps()?;
         let Some(parent) = self.outer.pop() else {
-            return self.fault(Cause::Syntax(") closes nothing".into()));
+            return self.fault(Cause::Syntax(message!("closes_nothing", "{} closes nothing", ')')));
         };
         self.current.numbers.finish()?;
         let variation = std::mem::replace(&mut self.current, parent).line;
@@ -313,8 +331,11 @@ impl Movetext {
             }
             (GameResult::Unknown, _) => self.record.result = result,
             (tag, _) if tag != result => {
-                return self.fault(Cause::Syntax(format!(
-                    "the game ends in {result}, but its Result tag says {tag}"
+                return self.fault(Cause::Syntax(message!(
+                    "two_results",
+                    "the game ends in {}, but its Result tag says {}",
+                    result.to_string(),
+                    tag.to_string()
                 )));
             }
             _ => {}
@@ -326,7 +347,7 @@ impl Movetext {
     pub fn end(&mut self) -> Result<(), Fault> {
         self.check_jumps()?;
         if !self.outer.is_empty() {
-            return self.fault(Cause::Syntax("a variation has no closing )".into()));
+            return self.fault(Cause::Syntax(message!("open_variation", "a variation has no closing )")));
         }
         self.current.numbers.finish()?;
         if let Some(result) = self.bracketed.take() {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Cause;
 use super::error::Fault;
+use crate::support::message::message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Number {
@@ -52,7 +53,12 @@ impl Numbering {
             None => *self = Numbering { anchor: Some((value, ply)), doubt: None },
             Some((last, _)) => {
                 self.finish()?;
-                let cause = format!("move {value} follows move {last}; is a move missing, or given twice?");
+                let cause = message!(
+                    "number_skips",
+                    "move {} follows move {}; is a move missing, or given twice?",
+                    value,
+                    last
+                );
                 self.doubt = Some((line, Cause::Syntax(cause)));
             }
         }

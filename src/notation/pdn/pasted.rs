@@ -6,6 +6,7 @@ use super::{Cause, words};
 use crate::notation::quoted;
 use crate::notation::text::{Decoding, TextLines};
 use crate::rules::{Game, Move, Position};
+use crate::support::message::message;
 
 /// Why a line of moves cannot be played to its end.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,18 +46,16 @@ pub(crate) fn play_line(game: &mut Game, text: &str, flying_ballots: bool) -> Re
 }
 
 fn lexer(text: &str) -> Result<Lexer<&[u8]>, Cause> {
-    Ok(Lexer::of_moves(TextLines::new(text.as_bytes(), Decoding::default()).map_err(unreadable)?))
-}
-
-fn unreadable(error: std::io::Error) -> Cause {
-    Cause::Input(error.to_string())
+    Ok(Lexer::of_moves(TextLines::new(text.as_bytes(), Decoding::default()).map_err(Cause::input)?))
 }
 
 fn read(moves: &mut Movetext, text: &str) -> Result<(), Cause> {
     let (mut lexer, mut depth, mut ended) = (lexer(text)?, 0usize, false);
     loop {
-        let step = match lexer.next().map_err(unreadable)? {
-            Token::End if depth > 0 => return Err(Cause::Syntax("a variation has no closing )".into())),
+        let step = match lexer.next().map_err(Cause::input)? {
+            Token::End if depth > 0 => {
+                return Err(Cause::Syntax(message!("open_variation", "a variation has no closing )")));
+            }
             Token::End => return moves.end().map_err(|(_, cause)| cause),
             Token::Open => {
                 depth += 1;
@@ -69,7 +68,7 @@ fn read(moves: &mut Movetext, text: &str) -> Result<(), Cause> {
             Token::Close => moves.close(),
             Token::Bad(cause) | Token::BadTag(cause) => return Err(cause),
             Token::Tag(..) | Token::Setup(_) | Token::Heading(_) => {
-                return Err(Cause::Syntax("a line of moves cannot hold tags".into()));
+                return Err(Cause::Syntax(message!("tags_in_line", "a line of moves cannot hold tags")));
             }
             Token::Comment(_) => continue,
             _ if depth > 0 => continue,
@@ -81,7 +80,11 @@ fn read(moves: &mut Movetext, text: &str) -> Result<(), Cause> {
                     continue;
                 }
                 word if ended && words::glyph(word).is_none() && !words::is_win_sign(word) => {
-                    return Err(Cause::Syntax(format!("{} follows the result", quoted(word))));
+                    return Err(Cause::Syntax(message!(
+                        "after_result",
+                        "{} follows the result",
+                        quoted(word)
+                    )));
                 }
                 word => moves.word(word),
             },
@@ -97,7 +100,7 @@ pub(in crate::notation) fn read_choices(position: &Position, text: &str) -> Resu
     let (text, mut choices) = (words.join(" "), Vec::new());
     let (mut lexer, mut game) = (lexer(&text)?, Game::from(*position));
     loop {
-        let word = match lexer.next().map_err(unreadable)? {
+        let word = match lexer.next().map_err(Cause::input)? {
             Token::End => return Ok(choices),
             Token::Word(place) => lexer.word(place),
             Token::Number(_) | Token::Comment(_) => continue,

@@ -9,6 +9,7 @@ use super::lexer::{Lexer, Token};
 use super::{Cause, Encoding, Options, PdnError, Record};
 use crate::notation::text::{Decoding, TextLines};
 use crate::rules::Variant;
+use crate::support::message::message;
 
 /// The games of a file, one item each. A bad game spoils no other.
 ///
@@ -124,7 +125,8 @@ impl<R: Read> Reader<R> {
             }
         }
         let only_prose = self.games == 0 && draft.has_heading();
-        let no_game = || Err((1, Cause::Syntax("the text holds no tags and no moves".into())));
+        let no_game =
+            || Err((1, Cause::Syntax(message!("only_prose", "the text holds no tags and no moves"))));
         let game = draft
             .finish()
             .map(|game| game.map_err(|(line, cause)| (line, cause.in_encoding(lexer.detected()))));
@@ -139,7 +141,7 @@ impl<R: Read> Iterator for Reader<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let game = self.read_game().unwrap_or_else(|error| {
             self.first_line = self.lexer.take().map_or(1, |lexer| lexer.line_number());
-            Some(Err((self.first_line, Cause::Input(error.to_string()))))
+            Some(Err((self.first_line, Cause::input(error))))
         })?;
         self.games += 1;
         Some(game.map_err(|(line, cause)| PdnError { game: self.games, line, cause }))
