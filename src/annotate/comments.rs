@@ -13,13 +13,13 @@ const SCORE_COMMAND: &str = "[%eval";
 const CHANCES_COMMAND: &str = "[%wdl";
 
 impl Review {
-    /// [`Review::write_in`] in English.
-    pub fn write_into(&self, record: &mut Record) {
-        self.write_in(Language::English, record);
-    }
-
     /// Adds the review to the game. What was there stays, but for the scores of an earlier review.
     pub fn write_in(&self, language: Language, record: &mut Record) {
+        self.write_labelled(language.words().best_play_after, record);
+    }
+
+    /// As [`Review::write_in`], in any language: these are its only words.
+    pub fn write_labelled(&self, best_play_after: &str, record: &mut Record) {
         let first = record.first_ply();
         let nodes = &mut record.main.nodes;
         for (node, reviewed) in nodes.iter_mut().zip(&self.moves) {
@@ -34,7 +34,7 @@ impl Review {
         }
         for (ply, reviewed) in self.moves.iter().enumerate() {
             if let Some(remark) = reviewed.remark.as_ref().filter(|remark| remark.mark != Mark::OnlyMove) {
-                self.add_punishment(nodes, ply, remark, label(language, first, ply, &reviewed.mv));
+                self.add_punishment(nodes, ply, remark, label(best_play_after, first, ply, &reviewed.mv));
             }
         }
     }
@@ -55,8 +55,8 @@ impl Review {
     }
 }
 
-fn label(language: Language, first: FirstPly, ply: usize, mv: &Move) -> String {
-    format!("{} {} {mv}", language.words().best_play_after, move_number(first, ply))
+fn label(words: &str, first: FirstPly, ply: usize, mv: &Move) -> String {
+    format!("{words} {} {mv}", move_number(first, ply))
 }
 
 /// Adds a line unless one that starts alike is there already.

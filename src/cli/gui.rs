@@ -3,12 +3,16 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anyhow::Context;
+
+use super::book::shelf;
 use super::common::{Outcome, note};
 use super::endings::TablesArgs;
 use crate::gui::server::{Server, is_board};
 use crate::rules::Variant;
+use crate::support::home;
 
-/// The browser keeps the games for each address, so the port stays the same unless it is taken.
+/// The browser keeps the settings for each address, so the port stays the same unless it is taken.
 const USUAL_PORT: u16 = 6464;
 
 #[derive(clap::Args)]
@@ -28,6 +32,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Outcome {
     let (wanted, stock) = (args.port.unwrap_or(USUAL_PORT), args.tables.open()?.0);
+    let games =
+        home::data_folder().context("this user has no data folder; name one in SHASHKI_HOME")?.join("games");
     let server = match Server::bind(wanted) {
         Ok(server) => server,
         Err(_) if is_board(wanted) => {
@@ -42,13 +48,11 @@ pub(super) fn run(args: Args) -> Outcome {
         Err(_) => Server::bind(0)?,
     };
     show(&args, server.port())?;
-    if server.port() != USUAL_PORT {
-        note(format!(
-            "The browser keeps games for each address: those saved at the usual one are at http://127.0.0.1:{USUAL_PORT}/"
-        ));
-    }
+    note(format!("Your games are in {}.", games.display()));
     note("Press Ctrl-C to close the board.");
-    server.run(stock, args.variant.unwrap_or_default())?;
+    // A book that is being grown cannot be read meanwhile, and the built-in one then speaks.
+    let own_book = |variant| shelf::own(variant).inspect_err(|error| log::warn!("{error:#}")).ok()?;
+    server.run(stock, args.variant.unwrap_or_default(), games, own_book)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -5,4 +5,4 @@
 pub(crate) mod server;
 mod service;
 
-pub use service::{BoardError, answer_board};
+pub use service::answer_board;

@@ -1,10 +1,10 @@
-//! What is wrong with a user's input, in a form that a front end can translate.
+//! What is wrong with a user's input, and other text that a front end can translate.
 
 use std::fmt::Display;
 
 use serde_json::{Value, json};
 
-/// A cause in English, which it displays as, with a code that names its kind.
+/// A cause or a remark in English, which it displays as, with a code that names its kind.
 ///
 /// ```
 /// # use shashki::{MoveError, Position, Variant};

@@ -2,8 +2,13 @@
 
 import "./board/moving.js";
 import "./board/playing.js";
+import "./board/ending.js";
 import "./board/writing.js";
 import "./board/keeping.js";
+import "./board/upgrading.js";
+import "./board/files.js";
 import "./board/opening.js";
+import "./board/typing.js";
+import "./board/network.js";
 import "./board/studying.js";
 import "./board/screens.js";

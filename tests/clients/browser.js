@@ -27,15 +27,19 @@ export function launch() {
   return puppeteer.launch({ executablePath: process.env.CHROMIUM ?? programPath("chromium"), args, ...patience });
 }
 
-/** `shashki gui`, from the binary that SHASHKI names. */
-export async function startGui(port = 0) {
-  const child = spawn(process.env.SHASHKI, ["gui", "--port", String(port), "--no-open"]);
+/** `shashki gui`, from the binary that SHASHKI names, with `home` as its data folder. */
+export async function startGui(home, { port = 0, environment } = {}) {
+  const env = { ...process.env, SHASHKI_HOME: home, SHASHKI_BUILD_PIECES: "0", ...environment };
+  const child = spawn(process.env.SHASHKI, ["gui", "--port", String(port), "--no-open"], { env });
   const address = String(await once(child.stdout, "data")).trim();
   const exited = once(child, "exit");
-  return { address, pid: child.pid, stop: () => (child.kill("SIGKILL"), exited) };
+  return { address, home, pid: child.pid, stop: () => (child.kill("SIGKILL"), exited) };
 }
 
-/** Plain hosting of a folder, below the root as on a project's pages. It lists the files that were asked for. */
+/**
+ * Plain hosting of a folder, below the root as on a project's pages. It lists the files that were asked for.
+ * A function among `pages` answers the request itself.
+ */
 export async function startHosting(folder, { pages = {}, headers = {} } = {}) {
   const asked = [];
   const server = createServer(async (request, response) => {
@@ -43,11 +47,12 @@ export async function startHosting(folder, { pages = {}, headers = {} } = {}) {
     const content = pages[name] ?? (await readFile(join(folder, name)).catch(() => null));
     if (content === null) return response.writeHead(404).end();
     asked.push(name);
+    if (content instanceof Function) return content(response, request);
     response
       .writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream", ...headers })
       .end(content);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const stop = () => (server.close(), server.closeAllConnections());
-  return { address: `http://127.0.0.1:${server.address().port}/board/`, asked, stop };
+  return { address: `http://127.0.0.1:${server.address().port}/board/`, asked, pages, stop };
 }

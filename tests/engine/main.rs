@@ -6,6 +6,7 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod examples;
+mod games;
 mod hub;
 mod robustness;
 mod search;

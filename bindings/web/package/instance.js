@@ -12,10 +12,32 @@
  */
 
 /** Any other game needs only the network of its name. @type {Record<string, string[]>} */
-const FILES = { russian: ["russian.net", "russian.book", "russian.tables"], vigman: ["russian.net", "russian.tables"] };
+const FILES = { russian: ["russian.net", "russian.tables"], vigman: ["russian.net", "russian.tables"] };
+const WITH_BOOK = ["russian", "brazilian"];
+
+/** Files that are supplied in the place of others. @type {Map<string, string>} */
+export const substitutes = new Map();
 
 /** @type {Map<string, Promise<any>>} */
 const downloads = new Map();
+/** The files that have failed, of which a cache may hold a bad copy. @type {Set<string>} */
+const doubted = new Set();
+
+export class DownloadError extends Error {
+  /** @param {string} name @param {unknown} cause */
+  constructor(name, cause) {
+    const file = name.slice(name.lastIndexOf("/") + 1);
+    super(`cannot download ${file}; check the connection`, { cause });
+    this.file = file;
+  }
+}
+
+/** Has a file fetched anew when it is next needed. @param {string} name @param {unknown} cause @returns {never} */
+function reject(name, cause) {
+  downloads.delete(name);
+  doubted.add(name);
+  throw new DownloadError(name, cause);
+}
 
 /**
  * Fetches a file once for all workers, or again if that failed.
@@ -23,12 +45,13 @@ const downloads = new Map();
  * @returns {Promise<T>}
  */
 function download(platform, name, use) {
-  const fail = (/** @type {unknown} */ cause) => {
-    throw new Error(`cannot download ${name.split("/").at(-1)}; check the connection`, { cause });
-  };
-  const result = downloads.get(name) ?? platform.read(name).then(use, fail);
+  const result =
+    downloads.get(name) ??
+    platform
+      .read(name, doubted.has(name))
+      .then(use)
+      .catch((cause) => reject(name, cause));
   downloads.set(name, result);
-  result.catch(() => downloads.delete(name));
   return result;
 }
 
@@ -84,12 +107,29 @@ export class Instance {
     this.#worker.postMessage({ raise: name });
   }
 
+  /** Whether it has a file that another is to replace. */
+  get outdated() {
+    return [...substitutes.keys()].some((name) => this.#supplied.has(name));
+  }
+
   /** @param {string} variant */
-  async load(variant) {
-    const names = (FILES[variant] ?? [`${variant}.net`]).filter((name) => !this.#supplied.has(name));
+  load(variant) {
+    return this.supply((FILES[variant] ?? [`${variant}.net`]).map((name) => substitutes.get(name) ?? name));
+  }
+
+  /** @param {string} variant */
+  loadBook(variant) {
+    return this.supply(WITH_BOOK.includes(variant) ? [`${variant}.book`] : []);
+  }
+
+  /** @param {string[]} wanted files of `nets/` */
+  async supply(wanted) {
+    const names = wanted.filter((name) => !this.#supplied.has(name));
     const files = await Promise.all(names.map((name) => download(this.platform, `nets/${name}`, (bytes) => bytes)));
     for (const [at, file] of files.entries()) {
-      await this.call({ file });
+      await this.call({ file }).catch((cause) =>
+        this.ended ? Promise.reject(cause) : reject(`nets/${names[at]}`, cause),
+      );
       this.#supplied.add(names[at]);
     }
   }

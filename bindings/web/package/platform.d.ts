@@ -9,6 +9,6 @@ export type EngineWorker = Pick<Worker, "terminate"> & {
 export interface Platform {
   /** Runs worker.js. */
   startWorker(): EngineWorker;
-  /** Gives a file of the package, such as `nets/russian.net`. */
-  read(name: string): Promise<ArrayBuffer>;
+  /** Gives a file of the package, such as `nets/russian.net`. With `afresh` no cache may answer. */
+  read(name: string, afresh: boolean): Promise<ArrayBuffer>;
 }

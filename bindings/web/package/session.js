@@ -12,6 +12,7 @@ import { Instance } from "./instance.js";
 const SEARCHES = /^(go|bench)\b/;
 const UNBOUNDED = /^go\b(\s*$|.*\b(infinite|ponder|analyze)\b)/;
 const NEEDS_FILES = /^(go|bench|ucinewgame|new-game|init)\b|UseTables value true|use-tables value=true/i;
+const USES_BOOK = /\bOwnBook\s+value\s+true|\bname=book\s+value=true/i;
 /** These end a search that would never end by itself. */
 const WAITS = /^(position|go|setoption|ucinewgame|bench|pos|set-param|new-game)\b/;
 /** What a new worker must be told. The match names the thing that the command sets. */
@@ -138,8 +139,11 @@ export class Session {
 
   /** A search whose files cannot be had gets an error and no move, as any refused one does. @param {Command} command */
   async #load({ line }) {
+    if (this.#instance.outdated) await this.#replaceWorker();
     try {
       await this.#instance.load(this.#variant);
+      if ([...this.#settings.values()].some((setting) => USES_BOOK.test(setting)))
+        await this.#instance.loadBook(this.#variant);
       return true;
     } catch (error) {
       if (this.#instance.ended || !(error instanceof Error)) throw error;
@@ -153,6 +157,7 @@ export class Session {
   }
 
   async #replaceWorker() {
+    this.#instance.close();
     this.#instance = await Instance.start(this.#instance.platform, "engine");
     if (this.#closed) this.#instance.close();
     for (const line of this.#settings.values()) await this.#instance.call({ line });

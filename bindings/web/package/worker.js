@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{memory: WebAssembly.Memory, start(seed: number): void, input(length: number): number,
- *   execute(): void, supply(): number, answer(nameLength: number): number}} Exports
+ *   execute(): void, supply(): number, answer(nameLength: number): void}} Exports
  */
 
 const [GO_ON, STOP, PONDER_HIT] = [0, 1, 2];
@@ -109,10 +109,14 @@ async function carryOut(call) {
     await (promising ? promising(engine.execute) : engine.execute)();
     return { value: result };
   }
-  const name = bytesOf("file" in call ? "" : call.request);
-  putInput(name, new Uint8Array("file" in call ? call.file : call.bytes));
-  const succeeded = "file" in call ? engine.supply() : engine.answer(name.length);
-  return succeeded ? { value: result } : { error: result, fatal: false };
+  if ("file" in call) {
+    putInput(new Uint8Array(call.file));
+    return engine.supply() ? { value: null } : { error: result, fatal: false };
+  }
+  const name = bytesOf(call.request);
+  putInput(name, new Uint8Array(call.bytes));
+  engine.answer(name.length);
+  return { value: null };
 }
 
 onmessage = ({ data }) => {

@@ -6,16 +6,26 @@
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
 const CACHE = `${scope} ${VERSION}`;
-const URLS = FILES.map((name) => new URL(name, scope).href);
+/** The digest of each file by its address. Text has none, since some hosts rewrite it. */
+const DIGESTS = new Map(Object.entries(FILES).map(([name, digest]) => [new URL(name, scope).href, digest]));
+const URLS = [...DIGESTS.keys()];
 
-/** The other games' networks wait until they are played. @param {string} url */
-const isEssential = (url) => !url.endsWith(".net") || url.endsWith("/russian.net");
+/** The larger tables wait until they are asked for. @param {string} url */
+const isExtra = (url) => url.endsWith("-5.tables");
 
-/** Takes the files from the server, or from the browser's cache if the server says they are current. @param {string[]} urls */
+/** The books, and the other games' networks, wait until they are used. @param {string} url */
+const isEssential = (url) =>
+  !isExtra(url) && (!url.startsWith(`${scope}engine/nets/`) || /\/russian\.(net|tables)$/.test(url));
+
+/** Takes each file from the server, or from the browser's cache if the server says it is current. A damaged one is not kept. @param {string[]} urls */
 async function keep(urls) {
   const cache = await caches.open(CACHE);
-  const missing = await Promise.all(urls.map(async (url) => ((await cache.match(url)) ? [] : [url])));
-  await cache.addAll(missing.flat().map((url) => new Request(url, { cache: "no-cache" })));
+  const add = async (/** @type {string} */ url) => {
+    const request = (/** @type {RequestCache} */ mode) =>
+      new Request(url, { cache: mode, integrity: DIGESTS.get(url) });
+    if (!(await cache.match(url))) await cache.add(request("no-cache")).catch(() => cache.add(request("reload")));
+  };
+  await Promise.all(urls.map(add));
 }
 
 async function install() {
@@ -30,9 +40,9 @@ async function activate() {
   await worker.clients.claim();
 }
 
-/** @param {Request} request */
-async function respond(request) {
-  const kept = await caches.match(request, { cacheName: CACHE, ignoreSearch: true, ignoreVary: true });
+/** @param {string} url @param {Request} request */
+async function respond(url, request) {
+  const kept = await caches.match(url, { cacheName: CACHE, ignoreVary: true });
   return kept ?? fetch(request).catch(() => new Response(null, { status: 504 }));
 }
 
@@ -40,9 +50,11 @@ worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(activate()));
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
-  if (request.url.startsWith(scope))
-    event.respondWith(respond(new Request(request.url.replace(/index\.html(?=\?|$)/, ""))));
+  const url = request.url.replace(/(index\.html)?([?#].*)?$/, "");
+  // The host's other pages may lie within the scope, and are left to the browser.
+  if (request.method === "GET" && DIGESTS.has(url)) event.respondWith(respond(url, request));
 });
 worker.addEventListener("message", (event) => {
-  event.waitUntil(keep(URLS.filter((url) => !isEssential(url) && (event.data === "all" || event.data.includes(url)))));
+  const isWanted = (/** @type {string} */ url) => (event.data === "all" ? !isExtra(url) : event.data.includes(url));
+  event.waitUntil(keep(URLS.filter(isWanted)));
 });

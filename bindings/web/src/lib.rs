@@ -11,10 +11,12 @@ mod protocol;
 use std::cell::RefCell;
 
 #[link(wasm_import_module = "host")]
-// SAFETY: the worker defines this with the same signature, and only reads the bytes that it is shown.
+// SAFETY: the worker defines these with the same signatures, and only reads the bytes that it is shown.
 unsafe extern "C" {
     /// Takes the result of the export that is running.
     safe fn give(text: *const u8, length: usize);
+    /// Takes a line of the protocol, or of the reply to a request.
+    safe fn write(text: *const u8, length: usize);
 }
 
 thread_local! {
@@ -23,13 +25,6 @@ thread_local! {
 
 fn give_text(text: &str) {
     give(text.as_ptr(), text.len());
-}
-
-/// Gives the answer or the error's message, and says which.
-fn give_result(result: Result<String, impl ToString>) -> bool {
-    let succeeded = result.is_ok();
-    give_text(&result.unwrap_or_else(|error| error.to_string()));
-    succeeded
 }
 
 /// Call first. The module has no other source of randomness, by which weak levels and the book vary.
@@ -47,17 +42,17 @@ pub extern "C" fn input(length: usize) -> *mut u8 {
     INPUT.with_borrow_mut(Vec::as_mut_ptr)
 }
 
-/// Installs a file of `nets/`.
+/// Installs a file of `nets/`, or gives the reason why not.
 #[unsafe(no_mangle)]
 pub extern "C" fn supply() -> bool {
-    give_result(shashki::supply(INPUT.take()).map(|()| String::new()))
+    shashki::supply(INPUT.take()).map_err(|error| give_text(&error.to_string())).is_ok()
 }
 
 /// Answers a request of the board: its name, and then its body.
 #[cfg(feature = "board")]
 #[unsafe(no_mangle)]
-pub extern "C" fn answer(name_length: usize) -> bool {
+pub extern "C" fn answer(name_length: usize) {
     let request = INPUT.take();
     let (name, body) = request.split_at(name_length);
-    give_result(shashki::answer_board(&String::from_utf8_lossy(name), body))
+    shashki::answer_board(&String::from_utf8_lossy(name), body, &|line| write(line.as_ptr(), line.len()));
 }

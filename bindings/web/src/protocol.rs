@@ -5,17 +5,15 @@ use std::time::Duration;
 
 use shashki::{Control, Engine, Platform, Session};
 
-use crate::{INPUT, give_text};
+use crate::{INPUT, give_text, write};
 
 #[link(wasm_import_module = "host")]
-// SAFETY: the worker defines these with the same signatures, and only reads the bytes that it is shown.
+// SAFETY: the worker defines these with the same signatures.
 unsafe extern "C" {
     /// Milliseconds since any fixed moment.
     safe fn now() -> f64;
     /// Whether the search is to go on, or [`STOP`] or [`PONDER_HIT`].
     safe fn poll() -> u32;
-    /// Takes a line of the protocol.
-    safe fn write(text: *const u8, length: usize);
 }
 
 const STOP: u32 = 1;

@@ -1,13 +1,17 @@
-//! The web server of `shashki gui`, on loopback: the page's files, its engines and its requests.
+//! The web server of `shashki gui`, on loopback: the page's files, its engines, its requests and
+//! the user's games.
 
+mod games;
 mod guard;
 mod relay;
 mod requests;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-use std::sync::{Arc, Mutex};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -16,19 +20,21 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::get;
 use include_dir::{Dir, include_dir};
+use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
+use super::service::OwnBook;
 use crate::rules::{Game, Variant};
 use crate::tables::Tables;
 use crate::tables::stock::Stock;
+use games::Games;
 
 /// A tab uses two engines: one for the rules and one for searching.
 const MAX_ENGINES: usize = 32;
 /// A file of 32 MB, which is the page's limit, grows when it is written as clean PDN for the explorer.
 const MAX_UPLOAD: usize = 64 << 20;
-const REQUESTS: [&str; 6] = ["/pdn/list", "/pdn/read", "/pdn/write", "/review", "/solve", "/explore"];
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/gui/web");
 
@@ -36,8 +42,10 @@ struct Shared {
     port: u16,
     /// Nothing if tables are turned off.
     stock: Option<Stock>,
-    /// The games whose tables have been asked for.
-    supplied: Mutex<HashSet<Variant>>,
+    /// The games whose tables have been asked for, each with the thread that builds them.
+    supplied: Mutex<HashMap<Variant, JoinHandle<()>>>,
+    games: Games,
+    own_book: OwnBook,
     engines: Arc<Semaphore>,
 }
 
@@ -46,14 +54,19 @@ impl Shared {
         self.stock.as_ref().map(Stock::at_hand)
     }
 
-    /// Builds what tables the game lacks in the background, while the board goes on without them.
-    fn supply(self: &Arc<Shared>, variant: Variant) {
-        if self.supplied.lock().is_ok_and(|mut supplied| supplied.insert(variant)) {
-            let shared = self.clone();
-            std::thread::spawn(move || {
-                shared.stock.as_ref().map(|it| it.for_game(&Game::from(variant), &|| false))
-            });
-        }
+    /// Builds what tables the game lacks in the background, while the board goes on without them. It
+    /// says whether that is still going on.
+    fn supply(self: &Arc<Shared>, variant: Variant) -> bool {
+        let (shared, game) = (self.clone(), Game::from(variant));
+        let lacks = self.stock.as_ref().is_some_and(|stock| stock.lacks(&game));
+        let build = move || drop(shared.stock.as_ref().map(|stock| stock.for_game(&game, &|| false)));
+        let mut supplied = self.supplied.lock().unwrap_or_else(PoisonError::into_inner);
+        lacks && !supplied.entry(variant).or_insert_with(|| std::thread::spawn(build)).is_finished()
+    }
+
+    fn state_of_tables(self: &Arc<Shared>, variant: Variant) -> Value {
+        let building = self.supply(variant);
+        json!({ "pieces": self.tables().map_or(0, |tables| tables.max_pieces(variant)), "building": building })
     }
 }
 
@@ -74,10 +87,18 @@ impl Server {
         self.port
     }
 
-    /// Serves until the process ends. `first` is the game that is likely to be opened first.
-    pub fn run(self, stock: Option<Stock>, first: Variant) -> Result<()> {
+    /// Serves until the process ends. `first` is the game that is likely to be opened first, and `games` the
+    /// folder of the user's games.
+    pub fn run(self, stock: Option<Stock>, first: Variant, games: PathBuf, own_book: OwnBook) -> Result<()> {
         let engines = Arc::new(Semaphore::new(MAX_ENGINES));
-        let shared = Arc::new(Shared { port: self.port, stock, supplied: Mutex::default(), engines });
+        let shared = Arc::new(Shared {
+            port: self.port,
+            stock,
+            supplied: Mutex::default(),
+            games: Games { folder: games },
+            own_book,
+            engines,
+        });
         shared.supply(first);
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(8 << 20).build()?;
@@ -107,11 +128,9 @@ pub(crate) fn is_board(port: u16) -> bool {
 }
 
 fn routes(shared: Arc<Shared>) -> Router {
-    REQUESTS
-        .into_iter()
-        .fold(Router::new(), |router, path| router.route(path, post(requests::answer)))
+    Router::new()
         .route("/engine", get(relay::connect))
-        .fallback(get(async |uri: Uri| page_file(uri.path())))
+        .fallback(get(async |uri: Uri| page_file(uri.path())).post(requests::answer))
         .layer(DefaultBodyLimit::max(MAX_UPLOAD))
         .layer(axum::middleware::from_fn_with_state(shared.clone(), guard::own_page_only))
         .with_state(shared)

@@ -1,61 +1,88 @@
 //! The review, the solver and the explorer, with limits that suit someone who waits at a board.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::tree::GameTree;
+use super::tree::{GameTree, read_record};
+use super::{Caller, split_line};
 use crate::annotate::{DEFAULT_NODES, Reviewer};
+use crate::book::{Book, BookMove};
 use crate::notation::pdn::{Reader, Record};
 use crate::rules::Position;
+use crate::search::Verdict;
+use crate::study::judge::Score;
 use crate::study::{self, Explorer, SolveLimits};
-use crate::tables::Tables;
 
 const SOLVER_NODES: u64 = 10_000_000;
 const SOLVER_MEGABYTES: usize = 128;
-/// The games that the explorer names for a position.
-const NAMED_GAMES: usize = 30;
 
-/// A review has no words in some of the page's languages, and then uses English.
-pub(super) fn review(
-    mut record: Record,
-    language: &str,
-    tables: Option<&Arc<Tables>>,
-    stop: &dyn Fn() -> bool,
-) -> Result<String> {
-    let reviewer = Reviewer { nodes: DEFAULT_NODES, tables: tables.cloned(), keeps_rules: false };
-    let review = reviewer.review_while(&record, &mut |_, _| !stop())?.context("the review was stopped")?;
+/// The body's first line is the page's words for "Best play after", and the rest is the game.
+pub(super) fn review(body: &[u8], caller: &Caller) -> Result<String> {
+    let (label, tree) = split_line(body);
+    let mut record = read_record(tree)?;
+    let reviewer = Reviewer { nodes: DEFAULT_NODES, tables: caller.tables.clone(), keeps_rules: false };
+    let mut goes_on = |done, plies| {
+        caller.progress(done as u64, plies as u64);
+        !(caller.stop)()
+    };
+    let review = reviewer.review_while(&record, &mut goes_on)?.context("the review was stopped")?;
     let exercises = review.to_json(&record)["exercises"].take();
-    match language.parse() {
-        Ok(language) => review.write_in(language, &mut record),
-        Err(_) => review.write_into(&mut record),
-    }
+    review.write_labelled(str::from_utf8(label)?, &mut record);
     Ok(json!({ "game": GameTree::of(record), "exercises": exercises }).to_string())
 }
 
 /// Solves the position at the end of the game. The proof comes as a `game` with variations.
-pub(super) fn solve(
-    record: &Record,
-    tables: Option<&Arc<Tables>>,
-    stop: &dyn Fn() -> bool,
-) -> Result<String> {
+/// The score of an `opinion` is White's, as every score on the page is.
+pub(super) fn solve(record: &Record, caller: &Caller) -> Result<String> {
     let limits =
         SolveLimits { nodes: Some(SOLVER_NODES), megabytes: SOLVER_MEGABYTES, ..SolveLimits::default() };
-    let solution = study::solve(&record.game(), tables, &limits, stop)?;
+    let solution = study::solve(&record.game(), caller.tables.as_ref(), &limits, caller.stop)?;
     let (found, game) = (solution.to_json(), GameTree::of(solution.to_record()));
-    Ok(json!({ "verdict": found["verdict"], "keys": found["keys"], "opinion": found["opinion"], "game": game }).to_string())
+    let opinion = solution.opinion.map(|opinion| {
+        let (score, result) = (opinion.assessment.score.to_json(), opinion.assessment.score.result());
+        json!({ "move": opinion.moves[0].to_string(), "score": score, "result": result.map(|it| it.to_string()) })
+    });
+    let answer = json!({
+        "verdict": found["verdict"], "keys": found["keys"], "opinion": opinion, "game": game,
+        "limit": found["limit"], "nodes": SOLVER_NODES, "megabytes": SOLVER_MEGABYTES,
+    });
+    Ok(answer.to_string())
 }
 
-/// The body's first line is a variant and a FEN, and the rest is PDN. Games are numbered from 0.
-pub(super) fn explore(body: &[u8], stop: &dyn Fn() -> bool) -> Result<String> {
-    let (heading, games) = body.split_at(body.iter().position(|&byte| byte == b'\n').unwrap_or(body.len()));
+/// A variant and a FEN.
+fn position(line: &[u8]) -> Result<Position> {
     let (variant, fen) =
-        str::from_utf8(heading)?.split_once(' ').context("a variant and a FEN must come first")?;
-    let variant = variant.parse()?;
-    let mut explorer = Explorer::new(Position::from_fen(variant, fen)?, NAMED_GAMES);
-    for (number, game) in (0..).zip(Reader::new(games, variant)) {
-        ensure!(!stop(), "the count was stopped");
+        str::from_utf8(line)?.split_once(' ').context("a variant and a FEN must come first")?;
+    Ok(Position::from_fen(variant.parse()?, fen)?)
+}
+
+/// The moves of the user's own book in a [`position`], or else those of the built-in one.
+pub(super) fn book(body: &[u8], caller: &Caller) -> Result<String> {
+    let position = position(body)?;
+    let books =
+        (caller.own_book)(position.variant()).into_iter().chain(Book::built_in_for(position.variant()));
+    let moves = books.map(|book| book.all_moves(&position)).find(|moves| !moves.is_empty());
+    let row = |known: BookMove| {
+        let score = known.shown_score().map(|score| match score {
+            Verdict::Ends(plies) => Score::Ends(plies),
+            Verdict::Hundredths(value) => Score::Hundredths(value),
+        });
+        json!({
+            "move": known.mv.to_string(),
+            "verdict": known.verdict.map_or("unclear".into(), |verdict| verdict.to_string()),
+            "score": score.map(|score| score.for_side(position.side()).to_json()),
+        })
+    };
+    Ok(moves.into_iter().flatten().map(row).collect::<Value>().to_string())
+}
+
+/// The body's first line is a [`position`], and the rest is PDN. Games are numbered from 0, and the
+/// first `named` are listed.
+pub(super) fn explore(body: &[u8], named: usize, caller: &Caller) -> Result<String> {
+    let (heading, games) = split_line(body);
+    let mut explorer = Explorer::new(position(heading)?, named);
+    for (number, game) in (0..).zip(Reader::new(games, explorer.position.variant())) {
+        ensure!(!(caller.stop)(), "the count was stopped");
         explorer.add(0, number, &game?);
     }
     Ok(explorer.to_json().to_string())

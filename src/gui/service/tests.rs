@@ -1,13 +1,22 @@
+use std::cell::RefCell;
+
 use serde_json::{Value, json};
 
 use super::answer_board;
 use crate::notation::pdn::MAX_NESTING;
 
+fn replies(name: &str, body: &[u8]) -> Vec<Value> {
+    let lines = RefCell::new(Vec::new());
+    answer_board(name, body, &|line| {
+        let mut reader = serde_json::Deserializer::from_str(&line);
+        reader.disable_recursion_limit();
+        lines.borrow_mut().push(serde::Deserialize::deserialize(&mut reader).unwrap());
+    });
+    lines.take()
+}
+
 fn ask(name: &str, body: &str) -> Value {
-    let answer = answer_board(name, body.as_bytes()).unwrap();
-    let mut reader = serde_json::Deserializer::from_str(&answer);
-    reader.disable_recursion_limit();
-    serde::Deserialize::deserialize(&mut reader).unwrap()
+    replies(name, body.as_bytes()).pop().unwrap()["answer"].take()
 }
 
 fn tree(pdn: &str) -> String {
@@ -18,7 +27,7 @@ fn tree(pdn: &str) -> String {
 fn whatever_opens_can_be_saved() {
     for depth in [0, 31, MAX_NESTING] {
         let pdn = format!("1. c3-d4 {{[[\"\\}} {}{} *", "(1. a3-b4 ".repeat(depth), ")".repeat(depth));
-        let saved = answer_board("pdn/write", tree(&pdn).as_bytes()).unwrap();
+        let saved = ask("pdn/write", &tree(&pdn)).as_str().unwrap().to_owned();
         assert_eq!(saved.matches("a3-b4").count(), depth);
         assert_eq!(tree(&saved), tree(&pdn));
     }
@@ -27,8 +36,10 @@ fn whatever_opens_can_be_saved() {
 #[test]
 fn deeper_nesting_is_refused_before_it_can_exhaust_the_stack() {
     let json = format!(r#"{{"line":{}"#, r#"{"nodes":[{"variations":["#.repeat(100_000));
-    let error = answer_board("pdn/write", json.as_bytes()).unwrap_err();
-    assert_eq!(error.to_string(), "variations are nested more than 64 deep");
+    assert_eq!(
+        replies("pdn/write", json.as_bytes())[0]["error"]["text"],
+        "variations are nested more than 64 deep"
+    );
 }
 
 #[test]
@@ -39,7 +50,11 @@ fn a_list_says_what_it_assumed_and_what_it_left_out() {
     let shown = ["white", "date", "result", "variant", "plies"].map(|name| &game[name]);
     assert_eq!(json!(shown), json!(["Сокол", "1947.??.??", "1-0", "bashni", 2]));
     assert_eq!(json!([listing["failed"], listing["assumed"]]), json!([1, true]));
-    assert!(listing["errors"][0].as_str().unwrap().starts_with("game 2, line 3"));
+    let (error, place) = (&listing["errors"][0], &listing["errors"][0]["arguments"]);
+    assert_eq!(
+        json!([error["code"], place[0], place[1], place[2]["code"]]),
+        json!(["in_game", "2", "3", "unreadable_move"])
+    );
     let again = ask("pdn/list", game["pdn"].as_str().unwrap());
     assert_eq!((&again["games"][0], &again["assumed"]), (game, &json!(false)));
 }
@@ -53,7 +68,7 @@ fn a_list_of_positions_opens_as_games() {
 
 #[test]
 fn the_explorer_numbers_games_as_the_list_does() {
-    let found = ask("explore", "russian W:Wc3:Bh8\n1. cd4 1-0\n\n[FEN \"W:Wc3:Bh8\"] 1. c3-b4 0-1");
+    let found = ask("explore?30", "russian W:Wc3:Bh8\n1. cd4 1-0\n\n[FEN \"W:Wc3:Bh8\"] 1. c3-b4 0-1");
     assert_eq!(
         json!([found["moves"][0]["move"], found["black"], found["list"][0]["game"]]),
         json!(["c3-b4", 1, 1])

@@ -5,19 +5,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::notation::pdn::{GameResult, Line, MAX_NESTING, Node, Record};
 use crate::rules::{Color, DrawRules, Game, Position, Rules};
+use crate::support::message::message;
 
 /// The main line and each variation within it take four levels of JSON, and the game one.
 const MAX_JSON_DEPTH: usize = 4 * (MAX_NESTING + 1) + 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct GameTree {
+pub(in crate::gui) struct GameTree {
     variant: String,
     fen: String,
     tags: Vec<(String, String)>,
     result: String,
     draw_rules: String,
     last_piece_loses: bool,
+    first_number: u32,
     line: LineTree,
 }
 
@@ -39,11 +41,12 @@ impl GameTree {
     pub fn of(record: Record) -> GameTree {
         GameTree {
             variant: record.start.variant().to_string(),
-            fen: record.start.to_string(),
+            fen: set_up(&record).unwrap_or_else(|| "startpos".into()),
             tags: record.tags,
             result: record.result.to_string(),
             draw_rules: record.rules.draws.name().to_owned(),
             last_piece_loses: record.rules.last_piece_loses,
+            first_number: record.first_number,
             line: LineTree::of(record.main),
         }
     }
@@ -56,7 +59,7 @@ impl GameTree {
         let rules = Rules { draws, last_piece_loses: self.last_piece_loses };
         let mut game = Game::new(Position::from_fen(self.variant.parse()?, &self.fen)?, rules);
         let main = self.line.into_line(&mut game)?;
-        let mut record = Record { main, ..Record::from_game(&game) };
+        let mut record = Record { main, first_number: self.first_number, ..Record::from_game(&game) };
         let stated = [
             GameResult::Win(Color::White),
             GameResult::Win(Color::Black),
@@ -106,9 +109,17 @@ impl LineTree {
     }
 }
 
+/// The FEN of a game that does not start from the usual position.
+pub(super) fn set_up(record: &Record) -> Option<String> {
+    (record.start != Position::start(record.start.variant())).then(|| record.start.to_string())
+}
+
 /// Reads a [`GameTree`] and checks its moves.
-pub(super) fn read_record(json: &[u8]) -> Result<Record> {
-    ensure!(json_depth(json) <= MAX_JSON_DEPTH, "variations are nested more than {MAX_NESTING} deep");
+pub(in crate::gui) fn read_record(json: &[u8]) -> Result<Record> {
+    ensure!(
+        json_depth(json) <= MAX_JSON_DEPTH,
+        message!("deep_nesting", "variations are nested more than {} deep", MAX_NESTING)
+    );
     let mut reader = serde_json::Deserializer::from_slice(json);
     // Its own limit is reached by games that PDN allows.
     reader.disable_recursion_limit();

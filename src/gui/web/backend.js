@@ -1,13 +1,35 @@
 // The back end of `shashki gui`: its server. The static site has another file in this one's place.
 
-import { Disconnected } from "./control/job.js";
+import { readReply } from "./control/backend.js";
+import { folderStore } from "./storage/folder-store.js";
+import { Disconnected } from "./text/refusal.js";
 
-const USUAL_ADDRESS = "http://127.0.0.1:6464";
+/** @returns {never} */
+function disconnected() {
+  throw new Disconnected();
+}
 
-/** @type {import("./control/engine.js").Backend} */
+/** @type {import("./control/backend.js").Backend["request"]} */
+async function request(name, body, watch = {}) {
+  const response = await fetch(name, { method: "POST", body, signal: watch.signal }).catch(disconnected);
+  if (!response.ok || !response.body) throw new Error(await response.text());
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let [begun, answer] = ["", undefined];
+  for (let chunk; !(chunk = await reader.read().catch(disconnected)).done;) {
+    const lines = chunk.value.split("\n");
+    lines[0] = begun + lines[0];
+    begun = lines.pop() ?? "";
+    for (const line of lines) answer = readReply(line, watch);
+  }
+  return answer === undefined ? disconnected() : answer;
+}
+
+/** @type {import("./control/backend.js").Backend} */
 export const backend = {
   lost: "serverLost",
-  usualAddress: location.origin === USUAL_ADDRESS ? "" : USUAL_ADDRESS,
+  store: folderStore(request),
+  request,
+  tables: (variant) => request(`tables?${variant}`, ""),
 
   connect: (onLine, onClose) =>
     new Promise((resolve, reject) => {
@@ -19,12 +41,4 @@ export const backend = {
         resolve((line) => socket.send(line));
       };
     }),
-
-  async request(name, body, signal) {
-    const response = await fetch(name, { method: "POST", body, signal }).catch(() => {
-      throw new Disconnected();
-    });
-    if (!response.ok) throw new Error(await response.text());
-    return name === "pdn/write" ? response.text() : response.json();
-  },
 };

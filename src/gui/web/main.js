@@ -3,10 +3,12 @@
 import { backend } from "./backend.js";
 import { assemble, synchronise } from "./control/parts.js";
 import { recall, remember } from "./control/tab.js";
+import { bindClicks } from "./input/clicks.js";
 import { bindFiles, bindSetUp, bindShelf } from "./input/documents.js";
 import { Events } from "./input/events.js";
-import { bindMoves, bindNotes, bindPlay, bindStudy } from "./input/game.js";
+import { bindMoves, bindNotes, bindPlay } from "./input/game.js";
 import { bindKeys } from "./input/keys.js";
+import { bindStudy } from "./input/study.js";
 import { explain, speak, word } from "./text/language.js";
 import { Board } from "./views/board.js";
 import { byId, dialog, whenChanged } from "./views/dom.js";
@@ -25,11 +27,12 @@ const listener = {
     updateIsDue = true;
   },
   fail: (error) => notify(explain(error), { error: true }),
-  tell: (text, offer) => notify(text, { offer }),
+  tell: (text, offer) => notify(text, { offer: offer && { ...offer, run: () => events.run(offer.run) } }),
 };
 
 const parts = assemble(backend, listener);
-const { desk, editor, layout, library, moves, play, settings, shelf } = parts;
+const { desk, editor, layout, library, moves, play, practice, review, settings, shelf, solver, supply } = parts;
+/** @type {Events} */
 const events = new Events(listener);
 const board = new Board(
   (square) => void events.run(() => editor.draft ?? moves.square(square, false)),
@@ -46,14 +49,30 @@ function update() {
   updateIsDue = false;
   speak(settings.language);
   synchronise(parts);
-  keepTab(desk.game, desk.document.flipped, play.paused, editor.draft, shelf.source, layout.tab);
+  const { game, key, flipped } = desk.document;
+  const work = [review.document?.key, solver.place, solver.solution, practice.stage, practice.ply];
+  keepTab(game, key, flipped, play.paused, editor.draft, shelf.source, layout.tab, ...work);
   page.draw();
+}
+
+/** A hidden page may be ended without another word. */
+function leave() {
+  play.keepClock();
+  remember(parts);
+}
+
+function announceOffline() {
+  supply.worksOffline = true;
+  if (!settings.toldOffline) notify(word("worksOffline"));
+  settings.set({ toldOffline: true });
+  listener.changed();
 }
 
 async function start() {
   speak(settings.language);
   await recall(parts, new URLSearchParams(location.search).get("variant")).catch(listener.fail);
   history.replaceState(null, "", location.pathname);
+  bindClicks();
   for (const bind of [bindMoves, bindNotes, bindPlay, bindStudy, bindSetUp, bindFiles, bindShelf, bindKeys])
     bind(parts, events);
   events.onPick("tabs", (tab) => (layout.tab = tab));
@@ -64,14 +83,18 @@ async function start() {
     closer.addEventListener("click", () => closer.closest("dialog")?.close());
   }
   byId("board").addEventListener("contextmenu", (event) => event.preventDefault());
-  addEventListener("pagehide", () => remember(parts));
-  document.addEventListener("visibilitychange", () => remember(parts));
+  addEventListener("pagehide", leave);
+  document.addEventListener("visibilitychange", () => (document.hidden ? leave() : library.refresh()));
+  // The user may be back from editing a game's file.
+  addEventListener("focus", () => void library.refresh());
   setInterval(() => {
     play.tick();
     if (play.ticking) page.drawClocks();
   }, TICK_MILLIS);
   update();
-  if (backend.usualAddress && library.entries.length === 0) notify(word("otherAddress", backend.usualAddress));
+  // If they are out of reach, the offer stands again.
+  if (settings.moreTables) supply.fetchTables().catch(() => {});
+  void backend.offline?.then(announceOffline);
 }
 
 void start();

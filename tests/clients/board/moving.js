@@ -65,6 +65,51 @@ scenario("a Vigman turn takes a move in each game, and the page says when one en
   await tab.shows("#detail", "Dark squares. White wins: no move left");
 });
 
+scenario("half a Vigman turn is taken back by touch", { viewport: PHONE }, async (tab) => {
+  await tab.variant("vigman");
+  for (const takeBack of [() => tab.tap("d4"), () => tab.click("#back")]) {
+    await tab.play("c3-d4");
+    await tab.shows("#status", "Now move in the other game");
+    await takeBack();
+    await tab.shows("#status", "White to move");
+    await tab.has(".tower[data-square=c3]");
+  }
+});
+
+scenario("every legal move has its verdict, on the board and in a list that scrolls", async (tab) => {
+  const verdicts = (selector, name) =>
+    tab.page.$$eval(
+      selector,
+      (all, key) =>
+        all.map((node) => `${node.getAttribute(key)} ${(node.querySelector("i") ?? node).classList[1]}`).sort(),
+      name,
+    );
+  await tab.click("#analyse");
+  await tab.has("#lines button", 7);
+  await tab.has(".badge", 7);
+  await tab.tap("c3");
+  await tab.has(".badge", 2);
+  await tab.open("B:Wa3,c3,f4,h4:Bb6,d6,g7,f8");
+  await tab.has("#lines [value=b6-c5] .loss");
+  await tab.has('.badge.loss[data-route="b6-c5"]');
+  await tab.open("W:WKa5,Kd8,Ke1:BKb8");
+  await tab.shows("#lines .verdict", /^win in/);
+  const listed = await verdicts("#lines button", "value");
+  assert.ok(listed.length > 12);
+  assert.deepEqual(await verdicts(".badge", "data-route"), listed);
+  await tab.click("#lines button:last-child");
+  await tab.has("#moves .move", 1);
+});
+
+function comeFromBrazil() {
+  Object.defineProperty(navigator, "language", { value: "pt-BR" });
+  if (location.host) localStorage["shashki.settings.2"] = '{"analyse":false}';
+}
+
+scenario("a Brazilian visitor starts on Brazilian rules, in Portuguese", { prepare: comeFromBrazil }, async (tab) => {
+  await tab.shows("#variant-name", "Brasileiras");
+});
+
 scenario("moves are typed, and a bad one gets its cause", async (tab) => {
   await tab.press("Enter");
   await tab.page.keyboard.type("cd4\n");
@@ -76,22 +121,21 @@ scenario("moves are typed, and a bad one gets its cause", async (tab) => {
   await tab.shows("#notice-text", /^Illegal move "a3-b4": a capture is compulsory: d4:f6/);
 });
 
-scenario("analysis shows lines, arrows and table results, and Space plays its move", async (tab) => {
+scenario("analysis shows lines, arrows and wins, and Space plays its move", async (tab) => {
   await tab.open("1. c3-d4 (1. a3-b4) b6-a5 *");
   await tab.click("#analyse", "#flip");
-  await tab.has("#lines button:enabled", 3);
+  await tab.has("#lines button", 7);
   await tab.has("#arrows g");
   await tab.press("ArrowRight");
   await tab.shows("#moves .current", "c3-d4");
   await tab.press("ArrowDown");
   await tab.shows("#moves .current", "1. a3-b4");
   await tab.shows("#status", "Black to move");
-  await tab.has("#lines button:enabled", 3);
+  await tab.has("#lines button", 7);
   await tab.press("Space");
   await tab.has("#moves .move", 4);
   assert.equal(await tab.page.$eval("#board", (board) => board.className), "flipped", "Space pressed the last button");
   await tab.open("W:WKa5,Kd8,Ke1:BKb8");
-  await tab.shows("#tables", /win in/);
   await tab.shows("#score", /^#\d/);
 });
 

@@ -1,24 +1,22 @@
 // Files and collections.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { scenario, until } from "./rig.js";
+import { newFolder, scenario, until } from "./rig.js";
 
-async function upload(tab, context, name, bytes) {
-  const folder = mkdtempSync(join(tmpdir(), "shashki-"));
-  context.after(() => rmSync(folder, { recursive: true }));
+async function upload(tab, name, bytes) {
+  const folder = newFolder();
   writeFileSync(join(folder, name), bytes);
   await tab.click("#import");
   await (await tab.page.$("#import-file")).uploadFile(join(folder, name));
 }
 
-scenario("20,000 games are searched and sorted, and the list stays open", async (tab, _, context) => {
+scenario("20,000 games are searched and sorted, and the list stays open", async (tab) => {
   const game = (_, at) =>
     `[White "${at === 12_345 ? "João" : `White ${20_000 - at}`}"]\n[Black "Пётр ${at % 7}"]\n[Event "Cup ${at % 100}"]\n[GameType "25"]\n` +
     `1. ${at === 12_345 ? "a3-b4" : "c3-d4"} b6-a5 ${["1-0", "0-1", "1/2-1/2", "*"][at % 4]}\n\n`;
-  await upload(tab, context, "many.pdn", Array.from({ length: 20_000 }, game).join(""));
+  await upload(tab, "many.pdn", Array.from({ length: 20_000 }, game).join(""));
   await tab.shows("#game-count", "Games: 20000");
   await tab.has("#import-dialog", 0);
   assert.ok((await tab.count("#game-list li")) <= 200);
@@ -44,15 +42,21 @@ scenario("20,000 games are searched and sorted, and the list stays open", async 
   await tab.shows("#moves .comment", "mine");
 });
 
-scenario("a file without tags is read as Russian, and the page says so", async (tab, _, context) => {
+scenario("a file without tags is read as Russian, and the page says so", async (tab) => {
   await tab.variant("bashni");
-  await upload(tab, context, "notepad.pdn", Buffer.from("\ufeff1. c3-d4 {ход} b6-a5 *\r\n", "utf16le"));
-  await tab.shows("#notice-text", /no variant.*Russian/);
+  await upload(tab, "notepad.pdn", Buffer.from("\ufeff1. c3-d4 {ход} b6-a5 *\r\n", "utf16le"));
+  await tab.shows("#notice-text", /no variant.*Russian\. The text was read as UTF-16LE\./);
   await tab.shows("#variant-name", "Russian");
   await tab.shows("#moves .comment", "ход");
   await tab.click("#notice-offer");
   await tab.shows("#variant-name", "Bashni");
   await tab.lists("c3-d4 b6-a5");
+});
+
+scenario("a set-up game keeps its move numbers", async (tab) => {
+  await tab.open('[FEN "B:Wc3:Bh8"] 24... h8-g7 25. c3-d4 *');
+  await until(() => tab.texts("#moves .number"), ["24", "25"]);
+  assert.match(await tab.pdn(), /24\.\.\. h8-g7 25\. c3-d4/);
 });
 
 scenario("bad input gets its cause once, in the page's language", async (tab) => {

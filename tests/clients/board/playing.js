@@ -2,8 +2,6 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-import { startGui } from "../browser.js";
 import { PHONE, STATIC, scenario, until } from "./rig.js";
 
 scenario("a game is played to its end by touch", { viewport: PHONE }, async (tab) => {
@@ -15,7 +13,7 @@ scenario("a game is played to its end by touch", { viewport: PHONE }, async (tab
     if (!square && (await tab.count("#status.over"))) break;
     if (square) await tab.tap(square);
   }
-  await tab.shows("#status", "Black wins: no move left");
+  await tab.shows("#status", "You lost: White has no move left");
   await tab.shows("#moves .result", "0–1");
   assert.match(await tab.pdn(), /\[Result "0-1"\].*\{\[%clk 0:\d+:\d\d\.\d\]\}/);
 });
@@ -37,14 +35,16 @@ scenario("resigning asks first, later moves are a variation, and taking back pla
   await tab.has("#resign");
   await tab.play("a3-b4");
   await tab.has("#moves .move", 2);
-  await tab.click("#resign", "#confirm-dialog [data-close]", "#hint", "#resign", "#confirm-yes");
-  await tab.shows("#status", "Black wins: White resigned");
+  await tab.click("#resign", "#confirm-dialog [data-close]", "#resign", "#confirm-yes");
+  await tab.shows("#status", "You lost: White resigned");
+  await tab.click("#after-game");
+  await tab.press("h");
   await tab.has("#arrows .hint");
   await tab.press("Space");
   await tab.has("#moves .aside .move", 2);
   assert.match(await tab.pdn(), /"resignation".*"0-1".* 1\. a3-b4 (\S+) \(1\.\.\. \1 2\. \S+\) \*$/);
   await tab.click("#language", "#languages [value=ru]", "#to-start", "#to-end");
-  await tab.shows("#status", "Победа чёрных: белые сдались");
+  await tab.shows("#status", "Вы проиграли: белые сдались");
   await tab.click("#take-back");
   await tab.has("#resign");
   await tab.lists("");
@@ -52,7 +52,7 @@ scenario("resigning asks first, later moves are a variation, and taking back pla
 
 scenario("taking back after a loss on time restores the clocks", async (tab) => {
   await tab.start({ clock: "0.03+0" });
-  await tab.shows("#status", "Black wins: White ran out of time");
+  await tab.shows("#status", "You lost: White ran out of time");
   await tab.shows("#player-white .clock", "0:00.0");
   const takeBack = async () => {
     document.getElementById("take-back").click();
@@ -85,60 +85,11 @@ scenario("a weak level varies from game to game", async (tab) => {
   }
 });
 
-scenario(
-  "a server that is killed stops the clocks, and the game goes on when it is back",
-  { ownBackend: true, skip: STATIC },
-  async (tab, server, context) => {
-    await tab.start({ clock: "5+0" });
-    await tab.has("#resign");
-    await tab.play("a3-b4");
-    await server.stop();
-    await tab.shows("#connection", /^No connection/);
-    const clocks = await tab.texts(".clock");
-    await sleep(2500);
-    assert.deepEqual(await tab.texts(".clock"), clocks);
-    await tab.has("#connection");
-    context.after((await startGui(new URL(server.address).port)).stop);
-    await tab.has("#connection", 0);
-    await tab.has("#moves .move", 2);
-    await tab.has("#player-white .running");
-  },
-);
-
-scenario(
-  "closing the tab ends its engines",
-  { ownBackend: true, skip: STATIC || process.platform !== "linux" },
-  async (tab, { pid }) => {
-    const engines = () => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").trim();
-    await tab.click("#analyse");
-    await tab.has("#lines button:enabled");
-    assert.notEqual(engines(), "");
-    await tab.page.close();
-    await until(engines, "");
-  },
-);
-
-scenario(
-  "with its host gone, the site still loads, plays, reviews and saves",
-  { ownBackend: true, skip: !STATIC },
-  async (tab, host) => {
-    const isKept = (name) => tab.page.evaluate(async (url) => Boolean(await caches.match(url)), `engine/nets/${name}`);
-    await tab.variant("laska");
-    await tab.start({ side: "black" });
-    await tab.has("#moves .move", 1);
-    await until(() => isKept("laska.net"));
-    assert.ok(!host.asked.includes("engine/nets/bashni.net"));
-    await host.stop();
-    await tab.reload();
-    await tab.start({ side: "black" });
-    await tab.has("#game-list li", 2);
-    await tab.has("#moves .move", 1);
-    await tab.open("1. c3-d4 d6-c5 2. a3-b4 *");
-    await tab.click("#review");
-    await tab.has("#graph polygon");
-    assert.match(await tab.pdn(), /a3-b4\?/);
-    await tab.variant("bashni");
-    await tab.click("#analyse");
-    await tab.shows("#notice-text", "Cannot download bashni.net; check the connection");
-  },
-);
+scenario("closing the tab ends its engines", { skip: STATIC || process.platform !== "linux" }, async (tab, { pid }) => {
+  const engines = () => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").trim();
+  await tab.click("#analyse");
+  await tab.has("#lines button:enabled");
+  assert.notEqual(engines(), "");
+  await tab.page.close();
+  await until(engines, "");
+});

@@ -2,13 +2,15 @@
 // BACKEND is `server` for `shashki gui`, or `static` for the site that bindings/web/build leaves.
 
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { launch, repositoryFile, startGui, startHosting } from "../browser.js";
+import { BROWSER, launch, repositoryFile, startGui, startHosting } from "../browser.js";
 
 export const STATIC = process.env.BACKEND === "static";
-export const startBackend = () => (STATIC ? startHosting(repositoryFile("target/web/site")) : startGui());
 export const LAPTOP = { width: 1366, height: 625 };
 export const PHONE = { width: 320, height: 550, hasTouch: true };
 export const START = "W:Wa1,c1,e1,g1,b2,d2,f2,h2,a3,c3,e3,g3:Bb6,d6,f6,h6,a7,c7,e7,g7,b8,d8,f8,h8";
@@ -20,9 +22,15 @@ const PATIENCE = Number(process.env.PATIENCE ?? 90_000);
 const SERVER_GONE =
   /^Firefox can’t establish a connection to the server at ws:|^The connection to ws:.* was interrupted/;
 
-let browser, backend;
-before(async () => ([browser, backend] = await Promise.all([launch(), startBackend()])));
-after(() => Promise.all([browser?.close(), backend?.stop()]));
+const scratch = mkdtempSync(join(tmpdir(), "shashki-"));
+export const newFolder = () => mkdtempSync(join(scratch, "folder-"));
+
+let browser;
+before(async () => (browser = await launch()));
+after(async () => {
+  await browser?.close();
+  rmSync(scratch, { recursive: true, force: true });
+});
 
 /** Waits until `read` gives a value that equals, matches or satisfies `wanted`. */
 export async function until(read, wanted = true) {
@@ -73,8 +81,7 @@ class Tab {
         const [x, y] = [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
         return node.contains(document.elementFromPoint(x, y)) && [x, y];
       };
-      if (!middle() && !node.closest("#notice")) document.getElementById("notice").hidden = true;
-      if (!middle()) node.scrollIntoView({ block: "center" });
+      for (const block of ["center", "end"]) if (!middle()) node.scrollIntoView({ block });
       return middle() || `${wanted} is covered`;
     };
     return until(() => this.page.evaluate(find, selector), Array.isArray);
@@ -83,9 +90,15 @@ class Tab {
   async click(...selectors) {
     for (const selector of selectors) {
       const point = await this.point(selector);
+      // Only Chromium's mouse is told how many clicks it makes. Elsewhere two in one place would be a double click.
+      const isNear = this.last?.every((at, axis) => Math.abs(at - point[axis]) < 20);
+      if (isNear && (this.touch || BROWSER === "firefox")) await sleep(650);
+      this.last = point;
       await (this.touch ? this.page.touchscreen.tap(...point) : this.page.mouse.click(...point));
     }
   }
+
+  doubleClick = async (selector) => this.page.mouse.click(...(await this.point(selector)), { count: 2 });
 
   tap = (...squares) => this.click(...squares.map(squareAt));
 
@@ -168,32 +181,62 @@ class Tab {
 
   /** Another tab of the same browser, which comes to the front. */
   another = () => this.opener();
+  /** A tab in a browser profile that has never been used. */
+  stranger = (address) => this.opener({ address, fresh: true });
+}
+
+/** Runs in the page: the clocks go only by `pass(millis)`, and look at the flag only while `ticks` is set. */
+export function stopTime() {
+  let now = 0;
+  const { setInterval } = window;
+  performance.now = () => now;
+  Object.assign(window, { ticks: true, pass: (millis) => void (now += millis) });
+  window.setInterval = (tick, millis) => setInterval(() => window.ticks && tick(), millis);
+}
+
+/** Runs in the page: the answers to requests of this name wait for `release()`, in this tab until a reload. */
+export function holdBack(name) {
+  const released = new Promise((release) => Object.assign(window, { release }));
+  const [{ fetch }, { postMessage }] = [window, Worker.prototype];
+  window.fetch = async (url, ...rest) => (String(url).startsWith(name) && (await released), fetch(url, ...rest));
+  Worker.prototype.postMessage = function (call) {
+    if (call.request?.startsWith(name)) released.then(() => postMessage.call(this, call));
+    else postMessage.call(this, call);
+  };
 }
 
 /**
- * A test with a browser profile of its own, in which analysis is off. It fails on an uncaught error.
- * With `ownBackend` it gets a server that it may stop; `prepare` runs in the page before its scripts.
+ * A test with a browser profile and a back end of its own. Analysis is off, and an uncaught error fails it.
+ * `prepare` runs in the page before its scripts, `environment` is the server's, and `pages` are the host's.
  */
 export function scenario(name, options, body) {
-  const { viewport = LAPTOP, ownBackend, prepare, skip } = body ? options : {};
+  const { viewport = LAPTOP, prepare, skip, environment, pages } = body ? options : {};
   test(name, { skip }, async (context) => {
-    const [profile, server] = [await browser.createBrowserContext(), ownBackend ? await startBackend() : backend];
-    context.after(() => Promise.all([profile.close(), ownBackend && server.stop()]));
+    const server = await (STATIC
+      ? startHosting(repositoryFile("target/web/site"), { pages })
+      : startGui(newFolder(), { environment }));
+    const profiles = [];
+    context.after(async () => {
+      await Promise.all(profiles.map((profile) => profile.close()));
+      await server.stop();
+    });
     const faults = [];
-    const opener = async () => {
-      const page = await profile.newPage();
-      page.on("pageerror", (error) => (ownBackend && SERVER_GONE.test(error.message)) || faults.push(error.message));
+    const opener = async ({ address = server.address, fresh } = {}) => {
+      if (fresh) profiles.push(await browser.createBrowserContext());
+      const page = await profiles.at(fresh ? -1 : 0).newPage();
+      page.on("pageerror", (error) => SERVER_GONE.test(error.message) || faults.push(error.message));
       await page.setViewport(viewport);
       await page.evaluateOnNewDocument(() => {
-        if (location.host) localStorage["shashki.settings.2"] ??= '{"analyse":false,"language":"en"}';
+        if (location.host)
+          localStorage["shashki.settings.2"] ??= '{"analyse":false,"language":"en","toldOffline":true}';
       });
       if (prepare) await page.evaluateOnNewDocument(prepare);
-      await page.goto(server.address);
+      await page.goto(address);
       const tab = Object.assign(new Tab(page, viewport.hasTouch), { opener });
       await tab.settled();
       return tab;
     };
-    await (body ?? options)(await opener(), server, context);
+    await (body ?? options)(await opener({ fresh: true }), server, context);
     assert.deepEqual(faults, []);
   });
 }

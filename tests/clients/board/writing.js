@@ -17,7 +17,7 @@ scenario("comments, signs and tags are written, undone and redone", async (tab) 
   await tab.fill("#tag-result", "1/2-1/2");
   await tab.fill("#tag-name", "annotator");
   await tab.fill("#tag-value", "Coach");
-  await tab.click("#tag-form button", "#tags-dialog [data-close]");
+  await tab.click("#tag-form button", "#tags-done");
   await tab.shows("#detail", 'Кубок "А"');
   await tab.lists("c3-d4!? ± b6-a5");
   const written = await tab.pdn();

@@ -1,7 +1,10 @@
 // The document that this tab has open, and what the rules say about the position at its cursor.
 
+import { addMove } from "../model/commands.js";
 import { GameDocument } from "../model/document.js";
 import { Game } from "../model/game.js";
+import { toTree } from "../model/tree.js";
+import { Disconnected } from "../text/refusal.js";
 import { Job } from "./job.js";
 
 /** @typedef {import("./engine.js").State} State */
@@ -21,14 +24,17 @@ export class Desk {
   #job;
   #rules;
   #library;
+  #backend;
   #listener;
 
   /**
    * @param {import("./engine.js").Engine} rules
    * @param {import("../storage/library.js").Library} library
+   * @param {import("./backend.js").Backend} backend
    * @param {import("./job.js").Listener} listener
    */
-  constructor(rules, library, listener) {
+  constructor(rules, library, backend, listener) {
+    this.#backend = backend;
     this.#rules = rules;
     this.#library = library;
     this.#listener = listener;
@@ -66,10 +72,24 @@ export class Desk {
 
   /** The written form of a move that was typed. @param {string} text */
   async spell(text) {
-    const setup = this.game.setup();
-    const move = text.replace(/^\s*\d+\s*(\.+|…)/, "").replace(/\s+/g, "");
-    const { last } = await this.stateOf({ ...setup, position: `${setup.position} ${move}` });
-    return last.map((route) => route.text).join("+");
+    const line = this.game.bareLine();
+    line.cursor = line.append(line.cursor, text.replace(/^\s*\d+\s*(\.+|…)/, "").replace(/\s+/g, "") || text);
+    return (await this.#stateOfTyped(line)).last.map((route) => route.text).join("+");
+  }
+
+  /** @param {string} text */
+  stateOfFen(text, variant = this.game.heading.variant) {
+    return this.#stateOfTyped(Game.blank(variant, { fen: text }));
+  }
+
+  /** The engine refuses in English, so the code for its cause comes from a request with the same text. @param {Game} game */
+  async #stateOfTyped(game) {
+    try {
+      return await this.stateOf(game.setup());
+    } catch (error) {
+      await this.#backend.request("pdn/write", JSON.stringify(toTree(game)));
+      throw error;
+    }
   }
 
   /** The game that was open stays in the library. @param {GameDocument} document */
@@ -87,12 +107,12 @@ export class Desk {
   /** Opens a game and adds it to the library. @param {Game} game */
   openNew(game, flipped = false) {
     this.openDraft(game, flipped);
-    this.#library.save(this.document);
+    this.keep();
   }
 
   /** Opens a position as a new game, unless the engine refuses it. @param {string} text */
   async openFen(text, variant = this.game.heading.variant) {
-    const { fen } = await this.stateOf(Game.blank(variant, { fen: text }).setup());
+    const { fen } = await this.stateOfFen(text, variant);
     this.openNew(Game.blank(variant, { fen }), this.document.flipped);
   }
 
@@ -102,18 +122,40 @@ export class Desk {
    */
   change(command, { step = "", slide = false, document = this.document } = {}) {
     this.slide = slide;
-    this.#keep(document.change(command, step), document);
+    if (document.change(command, step)) this.keep(document);
+    this.#listener.changed();
+  }
+
+  /** Follows a move without writing on any game: where the open one lacks it, on a draft. @param {string} move */
+  browse(move, slide = true) {
+    const known = this.game.child(this.game.cursor, move);
+    if (known !== undefined) return this.goTo(known, slide);
+    const { key, source, flipped } = this.document;
+    if (key || source) this.openDraft(this.game.bareLine(), flipped);
+    this.document.change(addMove(move));
+    this.slide = slide;
+    this.#listener.changed();
+  }
+
+  /** Saves a document as it stands. */
+  keep(document = this.document) {
+    this.#library.save(document);
+    this.#listener.changed();
   }
 
   /** @param {"undo" | "redo"} direction */
   travel(direction) {
+    if (this.#rules.lost) throw new Disconnected();
     this.slide = false;
-    this.#keep(this.document[direction](), this.document);
+    if (this.document[direction]() && this.document.key) this.keep();
+    this.#listener.changed();
   }
 
   /** @param {number | undefined} id */
   goTo(id, slide = false) {
     if (id === undefined) return;
+    // The board could not follow.
+    if (this.#rules.lost && !this.#states.has(JSON.stringify(this.game.setup(id)))) throw new Disconnected();
     this.document.seek(id);
     this.slide = slide;
     this.#listener.changed();
@@ -128,12 +170,6 @@ export class Desk {
 
   flip() {
     this.document.flipped = !this.document.flipped;
-    this.#listener.changed();
-  }
-
-  /** @param {boolean} edited @param {GameDocument} document */
-  #keep(edited, document) {
-    if (edited) this.#library.save(document);
     this.#listener.changed();
   }
 }

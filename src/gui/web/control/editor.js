@@ -1,8 +1,6 @@
 // The position editor. It only writes a FEN; the engine says whether the position may stand.
 
-import { Game } from "../model/game.js";
-
-/** @typedef {{pieces: Record<string, string>, side: string}} Draft the side to move is `W` or `B` */
+/** @typedef {{pieces: Record<string, string>, side: string, touched?: boolean}} Draft the side to move is `W` or `B` */
 
 export const TOOLS = /** @type {const} */ (["w", "W", "b", "B", "erase"]);
 
@@ -12,6 +10,8 @@ export const isDark = (square) => (square.charCodeAt(0) + Number(square[1])) % 2
 export class Editor {
   /** @type {typeof TOOLS[number]} */
   tool = "w";
+  /** @type {{text: string, over: unknown} | null} */
+  #typed = null;
   /** @type {Draft | null} */
   #draft = null;
   #visit = -1;
@@ -29,22 +29,38 @@ export class Editor {
 
   /** @param {Draft | null} draft null closes the editor */
   show(draft) {
-    [this.#draft, this.#visit] = [draft, this.#desk.visit];
+    [this.#draft, this.#visit, this.#typed] = [draft, this.#desk.visit, null];
   }
 
-  /** Starts from the position at a game's cursor. */
-  async showGame(game = this.#desk.game) {
-    const { pieces, fen } = await this.#desk.stateOf(game.setup());
+  /** What has been typed over the FEN, until the position on the board changes. */
+  get typed() {
+    return this.#typed?.over === this.#position() ? this.#typed.text : null;
+  }
+
+  /** @param {string | null} text null gives up what was typed */
+  type(text) {
+    this.#typed = text === null ? null : { text, over: this.#position() };
+  }
+
+  #position() {
+    return this.draft ?? `${this.#desk.visit} ${this.#desk.place}`;
+  }
+
+  /** Whether opening another game would lose work. */
+  get hasWork() {
+    return this.draft !== null && Boolean(this.draft.touched || this.typed);
+  }
+
+  /** Starts from a FEN, or else from the position on the board. */
+  async start(text = this.typed?.trim()) {
+    const desk = this.#desk;
+    const { pieces, fen } = await (text ? desk.stateOfFen(text) : desk.stateOf(desk.game.setup()));
     this.show({ pieces, side: fen[0] });
-  }
-
-  showStart() {
-    return this.showGame(Game.blank(this.#desk.game.heading.variant));
   }
 
   /** @param {Partial<Draft>} change */
   set(change) {
-    if (this.draft) this.show({ ...this.draft, ...change });
+    if (this.draft) this.show({ ...this.draft, ...change, touched: true });
   }
 
   /**
@@ -75,8 +91,10 @@ export class Editor {
     return `${this.draft?.side}:W${list("W")}:B${list("B")}`;
   }
 
-  /** Makes a new game of the position, if the editor is open. */
+  /** Makes a new game of what has been typed or set up. @returns {Promise<boolean>} whether there was any */
   async commit() {
-    if (this.draft) await this.#desk.openFen(this.fen());
+    const fen = this.typed?.trim() || (this.draft && this.fen());
+    if (fen) await this.#desk.openFen(fen);
+    return Boolean(fen);
   }
 }

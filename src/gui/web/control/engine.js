@@ -1,16 +1,11 @@
 // The page's end of the UCI dialect, over a connection that mends itself.
 
-import { expectedOf, scoreText } from "../model/comments.js";
-import { Disconnected, delay } from "./job.js";
+import { engineScoreText, expectedOf } from "../model/comments.js";
+import { Disconnected } from "../text/refusal.js";
+import { delay } from "./job.js";
 
 /**
- * @typedef {object} Backend
- * @property {"serverLost" | "workerLost"} lost the words for a lost connection
- * @property {string} usualAddress where the user's games may be, if not at this address
- * @property {(onLine: (line: string) => void, onClose: () => void) => Promise<(line: string) => void>} connect
- *   starts an engine, and gives the function that sends it a line
- * @property {(name: string, body: Blob | string, signal?: AbortSignal) => Promise<any>} request
- *
+ * @typedef {import("./backend.js").Backend} Backend
  * @typedef {import("../model/game.js").Side} Side
  * @typedef {import("../model/game.js").Setup & {game?: unknown}} Setup a change of `game` starts a new one
  * @typedef {{text: string, path: string[], victims: string[]}} Route
@@ -18,12 +13,16 @@ import { Disconnected, delay } from "./job.js";
  * @typedef {{variant: string, files: number, ranks: number, towers: boolean, fen: string, side: Side,
  *   pieces: Record<string, string>, routes: Route[][], last: Route[], outcome: Outcome | null,
  *   boards?: (Outcome | null)[], tables: {move: string, value: string}[] | null}} State
+ * @typedef {"win" | "draw" | "loss" | "unclear"} Verdict for the side to move
  * @typedef {{number: number, depth: number, speed: number, score: import("../model/comments.js").Score,
- *   moves: string[]}} Info the score is White's
+ *   verdict: Verdict, moves: string[]}} Info the score is White's
  */
 
 const ERROR = "info string error: ";
 const RETRY_MILLIS = 1000;
+/** In a thousand: from this chance on a result is the verdict, as it is for `shashki analyse`. */
+const NEARLY_SURE = 900;
+const RESULTS = /** @type {const} */ (["win", "draw", "loss"]);
 export const FULL_STRENGTH = { MultiPV: "1", "Skill Level": "20", OwnBook: "false", UCI_ShowWDL: "true" };
 
 export class Engine {
@@ -118,7 +117,7 @@ export class Engine {
   async state(setup, signal) {
     const lines = await this.#ask(setup, ["state", "isready"], "readyok", signal);
     const state = lines.find((line) => line.startsWith("state "));
-    if (!state) throw refusal(lines);
+    if (!state) throw complaint(lines);
     return JSON.parse(state.slice("state ".length));
   }
 
@@ -135,21 +134,14 @@ export class Engine {
       onInfo?.(readInfo(line, side)),
     );
     const move = lines[lines.length - 1].split(" ")[1];
-    if (move === "(none)") throw refusal(lines);
+    if (move === "(none)") throw complaint(lines);
     return move;
   }
 }
 
-/** The cause, and not the complaint about the refused position that follows it. @param {string[]} lines */
-function refusal(lines) {
-  const errors = lines.filter((line) => line.startsWith(ERROR) && !line.includes("last position was refused"));
-  return new Error(
-    errors
-      .at(-1)
-      ?.slice(ERROR.length)
-      .replace(/^move \d+: /, "") ?? "the game is over",
-  );
-}
+/** The engine's own words, for what the page had no reason to expect. @param {string[]} lines */
+const complaint = (lines) =>
+  new Error((lines.find((line) => line.startsWith(ERROR)) ?? lines.join()).replace(ERROR, ""));
 
 /** @param {string} line @param {Side} side @returns {Info} */
 function readInfo(line, side) {
@@ -157,14 +149,18 @@ function readInfo(line, side) {
   /** @param {string} name */
   const after = (name, skip = 1) => Number(words[words.indexOf(name) + skip]);
   const value = (side === "white" ? 1 : -1) * after("score", 2);
-  const own = expectedOf([1, 2, 3].map((skip) => after("wdl", skip)));
-  const score = words.includes("mate") ? `#${value}` : scoreText(value / 100);
-  const text = line.includes(" result draw ") ? "½–½" : score;
+  const chances = [1, 2, 3].map((skip) => after("wdl", skip));
+  const own = expectedOf(chances);
+  const text = engineScoreText(
+    words.includes("mate") ? { mate: value } : { cp: value },
+    / result (\w+)/.exec(line)?.[1],
+  );
   return {
     number: after("multipv"),
     depth: after("depth"),
     speed: after("nps"),
     score: { text, expected: side === "white" ? own : 1 - own },
+    verdict: RESULTS.find((_, at) => chances[at] >= NEARLY_SURE) ?? "unclear",
     moves: words.slice(words.indexOf("pv") + 1),
   };
 }

@@ -13,6 +13,11 @@ export class Entry {
     this.lanes = lanes.filter((routes) => routes.length > 0);
   }
 
+  /** Whether any piece has left its square. */
+  get underWay() {
+    return this.finished.length > 0 || this.path.length > 1;
+  }
+
   /** The routes of the games that still need a move. */
   open() {
     return this.lanes.filter((routes) => !routes.some((route) => this.finished.includes(route))).flat();
@@ -46,6 +51,9 @@ export class Entry {
   choose(square) {
     // The piece in hand is picked up again for each jump that is dragged.
     if (square === this.path.at(-1)) return null;
+    // The first half of a Vigman turn is taken back where its piece came from, or where it stands.
+    if (this.path.length === 0)
+      this.finished = this.finished.filter(({ path }) => square !== path[0] && square !== path.at(-1));
     const ending = this.candidates().filter((route) => route.path.at(-1) === square);
     if (this.nextSquares().includes(square)) {
       this.path = [...this.path, square];

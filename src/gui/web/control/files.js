@@ -1,11 +1,19 @@
 // Opening and saving FENs and PDN. The browser reads and writes the files; the back end sees bytes.
 
-import { fromTree, toTree } from "../model/tree.js";
+import { toTree } from "../model/tree.js";
+import { Refusal, refusal } from "../text/refusal.js";
 
 /**
- * @typedef {import("../storage/library.js").Listed} Listed
- * @typedef {{games: Listed[], errors: string[], failed: number, assumed: boolean}} Listing
- * @typedef {{variant: string, assumed: boolean, errors: string[], failed: number, collection: boolean}} Opened
+ * @typedef {import("../storage/entries.js").Listed} Listed
+ * @typedef {object} Report
+ * @property {import("../text/refusal.js").Message[]} errors
+ * @property {number} failed
+ * @property {boolean} assumed whether any game named no variant
+ * @property {string | null} encoding if it was guessed
+ *
+ * @typedef {Report & {games: Listed[]}} Listing
+ * @typedef {Report & {variant: string, collection: boolean, original?: string}} Opened
+ *   it has the `original` if the user's version of a game was opened in its place
  */
 
 const MAX_MEGABYTES = 32;
@@ -33,7 +41,7 @@ export class Files {
    * @param {import("./desk.js").Desk} desk
    * @param {import("../storage/library.js").Library} library
    * @param {import("./shelf.js").Shelf} shelf
-   * @param {import("./engine.js").Backend} backend
+   * @param {import("./backend.js").Backend} backend
    */
   constructor(desk, library, shelf, backend) {
     this.#desk = desk;
@@ -50,30 +58,31 @@ export class Files {
    * @returns {Promise<Opened>}
    */
   async open(file, name, chosen) {
-    if (file.size > MAX_MEGABYTES << 20) throw new Error(`the file is larger than ${MAX_MEGABYTES} MB`);
+    if (file.size > MAX_MEGABYTES << 20) throw refusal("tooLarge", MAX_MEGABYTES);
     const shown = this.#desk.game.heading.variant;
     const text = file.size < MAX_FEN ? (await textOf(file)).trim() : "";
     let fenError;
     try {
       if (LOOKS_LIKE_FEN.test(text)) {
         await this.#desk.openFen(text, chosen || shown);
-        return { variant: chosen || shown, assumed: false, errors: [], failed: 0, collection: false };
+        return { variant: chosen || shown, assumed: false, errors: [], failed: 0, encoding: null, collection: false };
       }
     } catch (error) {
       // It may yet be a FEN with a name after it.
       fenError = error;
     }
     const { variant, games, ...report } = await this.#list(file, chosen ? [chosen] : ["russian", shown]);
-    if (games.length === 0) throw fenError ?? new Error(report.errors[0] ?? "there is no game in that text");
+    if (games.length === 0) throw fenError ?? (report.errors[0] ? new Refusal(report.errors[0]) : refusal("noGame"));
     const collection = games.length > 1;
     if (collection) {
       const key = await this.#library.addCollection(name, games);
       await this.#shelf.show(key, games);
-      await this.#shelf.open(`${key}/0`);
-    } else {
-      this.#desk.openNew(fromTree((await this.#backend.request("pdn/read", games[0].pdn)).games[0]));
     }
-    return { ...report, variant, collection };
+    const document = await this.#shelf.documentOf(games[0].pdn);
+    this.#desk.open(document);
+    if (!collection && !document.key) this.#desk.keep();
+    const original = !collection && document.past.length > 0 ? games[0].pdn : undefined;
+    return { ...report, variant, collection, original };
   }
 
   /** Reads the file as the variant that leaves the fewest games out. @param {Blob} file @param {string[]} variants */
@@ -94,13 +103,10 @@ export class Files {
   /** The games in the list, in its order. */
   async listedPdn() {
     const texts = [];
-    for (const { key } of this.#shelf.items()) {
-      const own = this.#shelf.source ? this.#library.games().find((game) => game.source === key)?.key : key;
-      texts.push(
-        own
-          ? await this.pdn((await this.#library.document(own)).game)
-          : this.#shelf.collection[Number(key.split("/")[1])].pdn,
-      );
+    const { source: collection, collection: games } = this.#shelf;
+    for (const { key, source = "" } of this.#shelf.items()) {
+      const own = collection ? this.#library.copyOf(source)?.key : key;
+      texts.push(own ? await this.pdn((await this.#library.document(own)).game) : games[Number(key)].pdn);
     }
     return texts.join("");
   }

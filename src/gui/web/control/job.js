@@ -1,16 +1,12 @@
 // Work in the background that follows what the page shows.
 
+import { Disconnected } from "../text/refusal.js";
+
 /**
  * How the parts of the page report: that something is to be drawn again, an error, or a notice.
  * @typedef {{label: string, run: () => unknown}} Offer
  * @typedef {{changed(): void, fail(error: unknown): void, tell(text: string, offer?: Offer): void}} Listener
  */
-
-export class Disconnected extends Error {
-  constructor() {
-    super("there is no connection to the engine");
-  }
-}
 
 /** At most one task, which is given up as soon as another is wanted. */
 export class Job {
@@ -18,10 +14,12 @@ export class Job {
   #key = null;
   #controller = new AbortController();
   #listener;
+  #onFailure;
 
-  /** @param {Listener} listener */
-  constructor(listener) {
+  /** @param {Listener} listener @param {() => void} [onFailure] */
+  constructor(listener, onFailure) {
     this.#listener = listener;
+    this.#onFailure = onFailure;
   }
 
   /**
@@ -37,10 +35,25 @@ export class Job {
     if (key === null) return true;
     task(signal).then(
       () => this.#listener.changed(),
-      // A lost connection has a banner of its own.
-      (error) => signal.aborted || error instanceof Disconnected || this.#listener.fail(error),
+      (error) => {
+        // A lost connection has a banner of its own.
+        if (signal.aborted || error instanceof Disconnected) return;
+        this.#onFailure?.();
+        this.#listener.fail(error);
+        this.#listener.changed();
+      },
     );
     return true;
+  }
+
+  /** Passes on the progress of the task that is starting, for as long as it is wanted. @param {(share: number) => void} take */
+  reporter(take) {
+    const { signal } = this.#controller;
+    return (/** @type {number} */ share) => {
+      if (signal.aborted) return;
+      take(share);
+      this.#listener.changed();
+    };
   }
 }
 

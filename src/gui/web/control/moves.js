@@ -1,10 +1,13 @@
 // Takes a person's move, however it is entered, to the part of the page that is waiting for it.
 
 import { addMove } from "../model/commands.js";
+import { refusal } from "../text/refusal.js";
 import { Entry } from "./entry.js";
 
 export class Moves {
   entry = new Entry([]);
+  /** Whether a move only looks at a position, and writes on no game. */
+  browsing = false;
   /** What the entry was made for. */
   #key = "";
   #desk;
@@ -30,7 +33,7 @@ export class Moves {
   sync(possible) {
     const { state, place, visit } = this.#desk;
     const routes = possible && state && this.#play.allowsMove() ? state.routes : null;
-    const key = routes ? `${visit} ${place}` : "";
+    const key = routes ? `${visit} ${this.#play.match !== null} ${place}` : "";
     if (key !== this.#key) [this.entry, this.#key] = [new Entry(routes ?? []), key];
   }
 
@@ -48,17 +51,27 @@ export class Moves {
   /** @param {string} text */
   async typed(text) {
     const key = this.#key;
-    if (!key) throw new Error("it is not your move");
-    const move = await this.#desk.spell(text);
-    if (key === this.#key) await this.make(move);
+    const move = key && (await this.#desk.spell(text));
+    if (!move || key !== this.#key) throw refusal(this.#play.justEnded ? "gameIsOver" : "notYourMove");
+    await this.make(move);
+  }
+
+  /** A move from a list cannot have been meant for a match, so it ends the pause after one. @param {string | undefined} move */
+  pick(move, browsing = false) {
+    if (move && this.#play.justEnded) {
+      this.#play.analyse();
+      this.sync(true);
+    }
+    return this.make(move, true, browsing);
   }
 
   /** @param {string | undefined} move in the written notation */
-  async make(move, slide = true) {
+  async make(move, slide = true, browsing = this.browsing) {
     if (!move || !this.allowed) return;
     this.#key = "";
     if (this.#practice.asking) await this.#practice.answer(move);
     else if (this.#play.match) this.#play.move(move, slide);
+    else if (browsing) this.#desk.browse(move, slide);
     else this.#desk.change(addMove(move), { slide });
   }
 }

@@ -14,25 +14,27 @@ import { Practice } from "./practice.js";
 import { Review } from "./review.js";
 import { Shelf } from "./shelf.js";
 import { Solver } from "./solver.js";
+import { Supply } from "./supply.js";
 
 /** @typedef {ReturnType<typeof assemble>} Parts */
 
-/** @param {import("./engine.js").Backend} backend @param {import("./job.js").Listener} listener */
+/** @param {import("./backend.js").Backend} backend @param {import("./job.js").Listener} listener */
 export function assemble(backend, listener) {
   // One engine answers on the rules at once, while the other searches.
   const [rules, searcher] = [new Engine(backend, listener.changed), new Engine(backend, listener.changed)];
-  const library = new Library(listener);
-  const desk = new Desk(rules, library, listener);
-  const shelf = new Shelf(desk, library, backend);
-  const play = new Play(desk, searcher, listener);
-  const practice = new Practice(desk);
+  const library = new Library(backend.store, listener);
+  const desk = new Desk(rules, library, backend, listener);
+  const shelf = new Shelf(desk, library, backend, listener);
+  const supply = new Supply(desk, backend, listener);
+  const play = new Play(desk, searcher, supply, listener);
+  const practice = new Practice(desk, backend, listener);
   return {
-    ...{ backend, library, desk, shelf, play, practice },
+    ...{ backend, listener, library, desk, shelf, supply, play, practice },
     engines: [rules, searcher],
     settings: new Settings(),
     layout: { tab: "moves" },
     moves: new Moves(desk, play, practice),
-    analysis: new Analysis(desk, searcher, listener),
+    analysis: new Analysis(desk, searcher, supply, listener),
     editor: new Editor(desk),
     review: new Review(desk, backend, listener),
     files: new Files(desk, library, shelf, backend),
@@ -46,13 +48,35 @@ export const isTesting = ({ play, practice }) => play.match !== null || practice
 
 /** Starts and stops the work in the background, to suit what is on the board now. @param {Parts} parts */
 export function synchronise(parts) {
-  const { engines, desk, editor, play, moves, analysis, explorer, solver, settings, layout } = parts;
-  const possible = engines.every((engine) => engine.online) && !editor.draft;
+  const {
+    engines,
+    desk,
+    shelf,
+    supply,
+    editor,
+    play,
+    moves,
+    analysis,
+    explorer,
+    solver,
+    review,
+    practice,
+    settings,
+    layout,
+  } = parts;
+  const online = engines.every((engine) => engine.online);
+  const possible = online && !editor.draft;
   const free = possible && !isTesting(parts);
+  const exploring = free && layout.tab === "study";
   desk.sync();
-  moves.sync(possible);
+  shelf.sync();
+  moves.sync(possible && practice.allowsMove);
+  moves.browsing = exploring && shelf.source !== "" && !desk.document.key;
+  solver.sync(!isTesting(parts), online);
   analysis.sync(free && settings.analyse && !solver.busy ? settings.lines : 0, moves.allowed);
-  play.sync(possible);
-  explorer.sync(free && layout.tab === "study");
-  solver.sync();
+  supply.sync(online, play.match !== null || settings.analyse || analysis.hinting, play.wantsBook);
+  play.sync(possible && supply.ready);
+  explorer.sync(exploring);
+  review.sync(online);
+  practice.sync(online);
 }

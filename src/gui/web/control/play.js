@@ -1,5 +1,6 @@
 // A game against the engine: whose turn it is, the clocks, and how it ends.
 
+import { CONSEQUENCE } from "../model/document.js";
 import { Game, opposite } from "../model/game.js";
 import { finish, matchMove, takeBack } from "../model/match.js";
 import { word } from "../text/language.js";
@@ -13,6 +14,7 @@ import { Job, delay } from "./job.js";
 
 /** The `Skill Level` of each of the board's levels. */
 export const SKILLS = [0, 3, 6, 9, 12, 15, 18, 20];
+const FIRST_LEVEL_WITH_BOOK = 4;
 /** Without a clock the engine takes this many milliseconds at most. */
 const MOVE_TIME = 1000;
 /** An instant reply would hide the move that it answers. */
@@ -23,23 +25,29 @@ const LONGEST_TICK = 2000;
 const DRAW_SHARES = [0.35, 0.55];
 
 export class Play {
-  /** The visit of the desk during which the match may run; any other finds it paused. */
-  #resumedVisit = -1;
-  #ticking = false;
+  /** The sitting during which the match may run; any other finds it paused. */
+  #resumed = "";
+  /** The game as a match left it. @type {Game | null} */
+  #ended = null;
+  /** The document whose clock is going. @type {import("../model/document.js").GameDocument | null} */
+  #timed = null;
   #lastTick = performance.now();
   #job;
   #desk;
   #searcher;
+  #supply;
   #listener;
 
   /**
    * @param {import("./desk.js").Desk} desk
    * @param {import("./engine.js").Engine} searcher
+   * @param {import("./supply.js").Supply} supply
    * @param {import("./job.js").Listener} listener
    */
-  constructor(desk, searcher, listener) {
+  constructor(desk, searcher, supply, listener) {
     this.#desk = desk;
     this.#searcher = searcher;
+    this.#supply = supply;
     this.#listener = listener;
     this.#job = new Job(listener);
   }
@@ -48,13 +56,31 @@ export class Play {
     return this.#desk.game.runningMatch();
   }
 
+  get wantsBook() {
+    return (this.match?.level ?? 0) >= FIRST_LEVEL_WITH_BOOK;
+  }
+
   get paused() {
-    return this.match !== null && this.#resumedVisit !== this.#desk.visit;
+    return this.match !== null && this.#resumed !== this.#sitting();
+  }
+
+  /** A match stops when another game is opened, and when another tab takes it up. */
+  #sitting() {
+    return `${this.#desk.visit} ${this.#desk.document.followed}`;
+  }
+
+  /** The board then takes no move, since one that was on its way was meant for the match. */
+  get justEnded() {
+    return this.#ended === this.#desk.game;
+  }
+
+  analyse() {
+    this.#ended = null;
   }
 
   /** The side whose clock is going. */
   get ticking() {
-    return this.#ticking && this.match ? this.#mover() : null;
+    return this.#timed === this.#desk.document && this.match ? this.#mover() : null;
   }
 
   #mover() {
@@ -64,7 +90,7 @@ export class Play {
   /** In a running game a person moves only their own side, and only at its end. */
   allowsMove() {
     const { game } = this.#desk;
-    return !this.match || (game.cursor === game.end() && this.#mover() === this.match.human);
+    return this.match ? game.cursor === game.end() && this.#mover() === this.match.human : !this.justEnded;
   }
 
   /** @param {Side} side @returns {number | null} */
@@ -88,29 +114,39 @@ export class Play {
     const game = Game.blank(this.#desk.game.heading.variant, { fen, tags });
     const clocks = minutes ? { white: minutes * 60_000, black: minutes * 60_000 } : null;
     game.match = { human, level, clocks, initial: clocks, increment: seconds * 1000, ending: "" };
-    this.#desk.openNew(game, human === "black");
+    this.#desk.openDraft(game, human === "black");
     this.resume();
   }
 
+  /** The save tells any other tab that has the match to leave it. */
   resume() {
-    this.#resumedVisit = this.#desk.visit;
-    this.#listener.changed();
+    this.#resumed = this.#sitting();
+    if (this.match) this.#desk.keep();
   }
 
   pause() {
-    this.#resumedVisit = -1;
+    this.#resumed = "";
+  }
+
+  /** Saves the time that the move has taken so far. */
+  keepClock() {
+    this.#charge();
+    const document = this.#timed;
+    if (document?.key && document.spent > 0 && document.game.runningMatch()?.clocks) this.#desk.keep(document);
   }
 
   /** @param {string} text @param {boolean} slide */
   move(text, slide) {
+    this.tick();
+    if (!this.match) return;
     this.#desk.change(matchMove(text, this.#stopClock()), { slide });
-    this.resume();
+    this.#resumed = this.#sitting();
   }
 
   takeBack() {
     this.#stopClock();
     this.#desk.change(takeBack);
-    this.resume();
+    this.#resumed = this.#sitting();
   }
 
   resign() {
@@ -132,17 +168,20 @@ export class Play {
     );
     if (this.#desk.document !== document || this.#desk.game.end() !== end || !this.match) return;
     const share = match.human === "white" ? 1 - white : white;
-    if (share <= DRAW_SHARES[Number(game.node(end).ply >= 40)]) this.#finish(null, "agreed");
+    if (share <= DRAW_SHARES[Number(game.path(end).length >= 40)]) this.#finish(null, "agreed");
     else this.#listener.tell(word("drawDeclined"));
   }
 
-  /** @param {boolean} possible false while the engine is out of reach or the board shows something else */
+  /** @param {boolean} possible false while the engine is out of reach or lacks its files, or the board shows something else */
   sync(possible) {
     this.#charge();
-    const { game, visit } = this.#desk;
-    const match = possible && !this.paused ? this.match : null;
-    this.#ticking = match !== null;
-    const key = match && `${visit} ${game.setup(game.end()).position}`;
+    const { game, visit, document } = this.#desk;
+    const { match } = this;
+    const timed = match && possible && !this.paused ? document : null;
+    // A match that another tab has taken up is that tab's to save.
+    if (timed !== this.#timed && (this.#timed !== document || !this.paused)) this.keepClock();
+    this.#timed = timed;
+    const key = timed && `${visit} ${game.setup(game.end()).position}`;
     this.#job.want(key, async (signal) => match && this.#proceed(match, signal));
   }
 
@@ -150,7 +189,8 @@ export class Play {
   tick() {
     this.#charge();
     const side = this.ticking;
-    if (side && side === this.match?.human && (this.timeLeft(side) ?? 1) <= 0) this.#finish(opposite(side), "onTime");
+    if (side && !this.paused && side === this.match?.human && (this.timeLeft(side) ?? 1) <= 0)
+      this.#finish(opposite(side), "onTime");
   }
 
   #charge() {
@@ -181,7 +221,11 @@ export class Play {
     const limits = clocks
       ? `wtime ${left("white")} btime ${left("black")} winc ${increment} binc ${increment}`
       : `movetime ${MOVE_TIME}`;
-    const options = { ...FULL_STRENGTH, "Skill Level": String(SKILLS[level - 1]), OwnBook: String(level > 3) };
+    const options = {
+      ...FULL_STRENGTH,
+      "Skill Level": String(SKILLS[level - 1]),
+      OwnBook: String(this.wantsBook && this.#supply.hasBook),
+    };
     const setup = { ...game.setup(game.end(), options), game: document };
     const [move] = await Promise.all([this.#searcher.search(setup, side, limits, signal), delay(LEAST_MOVE_TIME)]);
     signal.throwIfAborted();
@@ -190,6 +234,7 @@ export class Play {
 
   /** @param {Side | null} winner @param {Match["ending"]} ending */
   #finish(winner, ending) {
-    this.#desk.change(finish(winner, ending, this.#stopClock()));
+    this.#desk.change(finish(winner, ending, this.#stopClock()), { step: ending === "rules" ? CONSEQUENCE : "" });
+    this.#ended = this.#desk.game;
   }
 }

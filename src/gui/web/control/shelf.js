@@ -1,11 +1,14 @@
 // The list of games beside the board: the user's own or a collection's, searched and sorted.
 
-import { GameDocument } from "../model/document.js";
 import { Game } from "../model/game.js";
 import { fromTree } from "../model/tree.js";
+import { fingerprint } from "../storage/entries.js";
+import { Refusal, refusal } from "../text/refusal.js";
+import { Job } from "./job.js";
 
 /**
- * @typedef {import("../storage/library.js").Row & {key: string, words: string}} Item
+ * @typedef {import("../storage/entries.js").Row & {key: string, words: string, changed?: number, source?: string}} Item
+ *   the key of a collection's game is its number
  * @typedef {"order" | "white" | "black" | "event" | "date" | "result"} Order
  * @typedef {{text: string, result: string, order: Order}} Query
  */
@@ -15,13 +18,15 @@ const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "bas
 /** Without case and accents, so that "joao" finds João and "петр" finds Пётр. @param {string} text */
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** @param {import("../storage/library.js").Row} row @param {string} key @returns {Item} */
+/** @param {Omit<Item, "key" | "words">} row @param {string} key @returns {Item} */
 const itemOf = (row, key) => ({ ...row, key, words: folded(`${row.white} ${row.black} ${row.event} ${row.date}`) });
 
 export class Shelf {
   /** The open collection's key, or nothing for the user's own games. */
   source = "";
-  /** @type {import("../storage/library.js").Listed[]} */
+  /** That of the open collection. */
+  revision = "";
+  /** @type {import("../storage/entries.js").Listed[]} */
   collection = [];
   /** @type {Query} */
   query = { text: "", result: "", order: "order" };
@@ -30,23 +35,48 @@ export class Shelf {
   #desk;
   #library;
   #backend;
+  #listener;
+  #job;
 
   /**
    * @param {import("./desk.js").Desk} desk
    * @param {import("../storage/library.js").Library} library
-   * @param {import("./engine.js").Backend} backend
+   * @param {import("./backend.js").Backend} backend
+   * @param {import("./job.js").Listener} listener
    */
-  constructor(desk, library, backend) {
+  constructor(desk, library, backend, listener) {
     this.#desk = desk;
     this.#library = library;
     this.#backend = backend;
+    this.#listener = listener;
+    this.#job = new Job(listener);
   }
 
-  /** @param {string} source @param {import("../storage/library.js").Listed[]} [games] if they are at hand */
+  /** @param {string} source @param {import("../storage/entries.js").Listed[]} [games] if they are at hand */
   async show(source, games) {
-    const collection = games ?? (source ? await this.#library.collection(source) : []);
-    [this.source, this.collection] = [collection.length > 0 ? source : "", collection];
+    await this.#load(source, games);
     this.query = { ...this.query, text: "", result: "" };
+  }
+
+  /** @param {string} source @param {import("../storage/entries.js").Listed[]} [games] */
+  async #load(source, games) {
+    const revision = this.#entry(source)?.revision ?? "";
+    const found = games || !source ? { games: games ?? [], errors: [] } : await this.#library.store.collection(source);
+    if (source && found.games.length === 0) throw found.errors[0] ? new Refusal(found.errors[0]) : refusal("noGame");
+    [this.source, this.revision, this.collection] = [source, revision, found.games];
+    if (found.errors[0]) this.#listener.fail(new Refusal(found.errors[0]));
+  }
+
+  /** @param {string} source */
+  #entry(source) {
+    return this.#library.collections().find(({ key }) => key === source);
+  }
+
+  /** Follows the open collection's file, if that is changed or deleted. */
+  sync() {
+    const entry = this.#entry(this.source);
+    const isOutdated = this.source !== "" && entry?.revision !== this.revision;
+    this.#job.want(isOutdated ? `${entry?.revision}` : null, () => this.#load(entry?.key ?? ""));
   }
 
   /** The games that match the query: the same array for as long as nothing changes. */
@@ -68,25 +98,45 @@ export class Shelf {
   /** @param {Order} order */
   #sorted(order) {
     const items = this.source
-      ? this.collection.map((row, index) => itemOf(row, `${this.source}/${index}`))
+      ? this.collection.map((row, index) => itemOf({ ...row, source: fingerprint(row.pdn) }, String(index)))
       : this.#library.games().map((row) => itemOf(row, row.key));
     if (order === "order") return items;
     return items.sort((a, b) => Number(!a[order]) - Number(!b[order]) || collator.compare(a[order], b[order]));
   }
 
-  /** The key of the item that is on the board. */
-  current() {
+  /** @param {Item} item */
+  isOnBoard(item) {
     const { source, key } = this.#desk.document;
-    return this.source ? source : key;
+    return this.source ? item.source === source : item.key === key;
   }
 
-  /** A collection's game opens as the user's own copy, if they have written on it. @param {string} key */
+  /** @param {string} pdn one game, as the back end has listed it */
+  async #read(pdn) {
+    const { games, errors } = await this.#backend.request("pdn/read", pdn);
+    if (games.length === 0) throw new Refusal(errors[0]);
+    return fromTree(games[0]);
+  }
+
+  /** A game as the open collection has it. @param {number} row */
+  original(row) {
+    return this.#read(this.collection[row].pdn);
+  }
+
+  /** The user's version of a game from a file, if they have written on it. @param {string} pdn */
+  documentOf(pdn) {
+    return this.#library.ofSource(fingerprint(pdn), async () => ({ game: await this.#read(pdn) }));
+  }
+
+  /** Opens a game from a file once more, as a game of its own. @param {string} pdn */
+  async openAfresh(pdn) {
+    this.#desk.openNew(await this.#read(pdn));
+  }
+
+  /** @param {string} key of an item */
   async open(key) {
-    const own = this.#library.games().find((game) => game.key === key || game.source === key);
-    if (own) return this.#desk.open(await this.#library.document(own.key));
-    const { games, errors } = await this.#backend.request("pdn/read", this.collection[Number(key.split("/")[1])].pdn);
-    if (games.length === 0) throw new Error(errors[0]);
-    this.#desk.open(new GameDocument({ game: fromTree(games[0]), source: key }));
+    this.#desk.open(
+      await (this.source ? this.documentOf(this.collection[Number(key)].pdn) : this.#library.document(key)),
+    );
   }
 
   /** Deletes a game of the user's, or a whole collection. @param {string} key */

@@ -1,57 +1,64 @@
 // Proving the position on the board, as `shashki solve` does.
 
-import { Game } from "../model/game.js";
 import { fromTree, toTree } from "../model/tree.js";
 import { Job } from "./job.js";
 
 /**
- * @typedef {{verdict: "win" | "draw" | "loss" | "unknown", keys: string[],
- *   opinion: {move: string, score: string} | null, game: import("../model/tree.js").GameTree}} Solution
+ * @typedef {object} Solution
+ * @property {"win" | "draw" | "loss" | "unknown"} verdict
+ * @property {string[]} keys
+ * @property {{move: string, score: {cp?: number, mate?: number} | null, result: string | null} | null} opinion for White
+ * @property {"nodes" | "memory" | null} limit what stopped it with questions left
+ * @property {number} nodes
+ * @property {number} megabytes
+ * @property {import("../model/tree.js").GameTree} game
  */
 
 export class Solver {
+  /** The place that was asked about. */
+  place = "";
   /** @type {Solution | null} */
   solution = null;
-  /** The place that was asked about. */
-  #place = "";
+  /** The share of its limit that it has used. */
+  progress = 0;
   #job;
   #desk;
   #backend;
 
   /**
    * @param {import("./desk.js").Desk} desk
-   * @param {import("./engine.js").Backend} backend
+   * @param {import("./backend.js").Backend} backend
    * @param {import("./job.js").Listener} listener
    */
   constructor(desk, backend, listener) {
     this.#desk = desk;
     this.#backend = backend;
-    this.#job = new Job(listener);
+    this.#job = new Job(listener, () => (this.place = ""));
   }
 
   get busy() {
-    return this.#place !== "" && !this.solution;
+    return this.place !== "" && !this.solution;
   }
 
   toggle() {
-    this.#place = this.#place ? "" : this.#desk.place;
+    this.place = this.place ? "" : this.#desk.place;
   }
 
-  sync() {
+  /** @param {boolean} allowed @param {boolean} online */
+  sync(allowed, online) {
     const { game, place, state } = this.#desk;
-    if (place !== this.#place || !state) this.#place = "";
-    const started = this.#job.want(this.#place || null, async (signal) => {
-      const { variant, drawRules, lastPieceLoses } = game.heading;
-      const problem = toTree(Game.blank(variant, { fen: state?.fen, drawRules, lastPieceLoses }));
-      try {
-        const solution = await this.#backend.request("solve", JSON.stringify(problem), signal);
-        if (!signal.aborted) this.solution = solution;
-      } catch (error) {
-        if (!signal.aborted) this.#place = "";
-        throw error;
-      }
+    if (place !== this.place || !allowed) [this.place, this.solution] = ["", null];
+    const started = this.#job.want(this.busy && online && state ? place : null, async (signal) => {
+      const problem = JSON.stringify(toTree(game.from(state?.fen ?? "")));
+      const watch = {
+        signal,
+        variant: game.heading.variant,
+        onProgress: this.#job.reporter((share) => (this.progress = share)),
+      };
+      const solution = await this.#backend.request("solve", problem, watch);
+      if (!signal.aborted) this.solution = solution;
     });
-    if (started) this.solution = null;
+    if (started) this.progress = 0;
   }
 
   /** Opens the proof as a game whose variations are the defences. */

@@ -3,6 +3,7 @@
 import { TOOLS } from "../control/editor.js";
 import { Game, VARIANTS } from "../model/game.js";
 import { explain, isWord, word } from "../text/language.js";
+import { Refusal } from "../text/refusal.js";
 import { byId, choice, dialog, field } from "../views/dom.js";
 import { confirmed, download } from "../views/notices.js";
 
@@ -17,22 +18,27 @@ function labelled(node, key) {
   return node;
 }
 
+/** Asks first if another game would take the place of a set-up. @param {import("../control/editor.js").Editor} editor */
+const mayLeave = async (editor) => !editor.hasWork || confirmed(word("discardQuestion"), "discard");
+
 /** @param {Parts} parts @param {Events} events */
 export function bindSetUp({ desk, editor }, events) {
   byId("variants").append(...VARIANTS.map((variant) => labelled(choice("", variant), variant)));
-  events.onPick("variants", (variant) => {
+  events.onPick("variants", async (variant) => {
     const editing = editor.draft !== null;
+    if (!(await mayLeave(editor))) return;
     desk.openDraft(Game.blank(variant));
-    return editing && editor.showStart();
+    if (editing) await editor.start("startpos");
   });
-  events.onSubmit("fen-form", () => desk.openFen(field("fen").value));
+  events.onValue("fen", "input", (text) => editor.type(text));
+  events.onSubmit("fen-form", async () => (await editor.commit()) || desk.openFen(field("fen").value));
   events.onPick("palette", (value) => (editor.tool = TOOLS.find((tool) => tool === value) ?? editor.tool));
   events.onValue("editor-side", "change", (side) => editor.set({ side }));
   events.clicks({
     variant: () => dialog("variant-dialog").showModal(),
-    edit: () => editor.draft ?? editor.showGame(),
+    edit: () => editor.draft ?? editor.start(),
     "editor-clear": () => editor.set({ pieces: {} }),
-    "editor-start": () => editor.showStart(),
+    "editor-start": () => editor.start("startpos"),
     "editor-cancel": () => editor.show(null),
     "editor-done": () => editor.commit(),
   });
@@ -42,18 +48,34 @@ export function bindSetUp({ desk, editor }, events) {
  * Opens a file, and says what was assumed and what was left out.
  * @param {Parts} parts @param {Events} events @param {Blob} file @param {string} chosen the variant
  */
-async function open({ files, desk, layout }, events, file, chosen) {
+async function open({ files, desk, shelf, editor, layout }, events, file, chosen) {
+  if (!(await mayLeave(editor))) return;
   const [box, shown] = [dialog("import-dialog"), desk.game.heading.variant];
   const name = file instanceof File ? file.name : word("pasted");
   let problems;
   byId("import-errors").textContent = word("reading");
   try {
-    const { variant, assumed, errors, failed, collection } = await files.open(file, name, chosen);
-    problems = [...(failed > 0 ? [word("gamesLeftOut", failed)] : []), ...errors.map(explain)];
+    const { variant, assumed, errors, failed, encoding, collection, original } = await files.open(file, name, chosen);
+    field("import-text").value = "";
+    problems = [
+      ...(failed > 0 ? [word("gamesLeftOut", failed)] : []),
+      ...errors.map((error) => explain(new Refusal(error))),
+    ];
     if (collection) layout.tab = "games";
-    const again = () => events.run(() => files.open(file, name, shown));
-    const offer = shown !== variant && isWord(shown) ? { label: word("readAs", word(shown)), run: again } : undefined;
-    if (assumed && !chosen && isWord(variant)) events.listener.tell(word("variantAssumed", word(variant)), offer);
+    const isGuess = assumed && !chosen && isWord(variant);
+    const remarks = [
+      original && word("ownVersion"),
+      isGuess && word("variantAssumed", word(variant)),
+      encoding && word("encodingGuessed", encoding),
+    ];
+    const offers = [
+      isGuess &&
+        shown !== variant &&
+        isWord(shown) && { label: word("readAs", word(shown)), run: () => files.open(file, name, shown) },
+      original && { label: word("openOriginal"), run: () => shelf.openAfresh(original) },
+    ];
+    if (remarks.some(Boolean))
+      events.listener.tell(remarks.filter(Boolean).join(" "), offers.find(Boolean) || undefined);
   } catch (error) {
     problems = [explain(error)];
   }
@@ -89,7 +111,7 @@ export function bindFiles(parts, events) {
   });
   events.clicks({
     import: () => {
-      byId("import-errors").textContent = "";
+      byId("import-errors").textContent = field("import-text").value = "";
       dialog("import-dialog").showModal();
     },
     "import-pick": () => field("import-file").click(),
@@ -106,15 +128,15 @@ export function bindFiles(parts, events) {
 }
 
 /** @param {Parts} parts @param {Events} events */
-export function bindShelf({ shelf }, events) {
+export function bindShelf({ shelf, editor }, events) {
   const remove = async (/** @type {string} */ key, /** @type {string} */ question) =>
     (await confirmed(question, "delete")) && shelf.remove(key);
   events.onValue("source", "change", (source) => shelf.show(source));
   for (const name of Object.keys(shelf.query)) {
     events.onValue(`query-${name}`, "input", (value) => (shelf.query = { ...shelf.query, [name]: value }));
   }
-  events.onPick("game-list", (key, button) =>
-    button.matches(".remove") ? remove(key, word("deleteGameQuestion")) : shelf.open(key),
+  events.onPick("game-list", async (key, button) =>
+    button.matches(".remove") ? remove(key, word("deleteGameQuestion")) : (await mayLeave(editor)) && shelf.open(key),
   );
   events.clicks({ "remove-collection": () => remove(shelf.source, word("deleteCollectionQuestion")) });
 }

@@ -2,11 +2,12 @@
 
 import { isTesting } from "../control/parts.js";
 import { SKILLS } from "../control/play.js";
-import { deleteFrom, promote, setProse, setResult, setTag, toggleSign } from "../model/commands.js";
+import { deleteFrom, leadsToResult, promote, setProse, setResult, setTag, toggleSign } from "../model/commands.js";
 import { proseOf } from "../model/comments.js";
 import { ROOT } from "../model/game.js";
 import { word } from "../text/language.js";
 import { byId, dialog, field } from "../views/dom.js";
+import { resultText } from "../views/format.js";
 import { graphNodeAt } from "../views/graph.js";
 import { drawTags } from "../views/notes.js";
 import { confirmed } from "../views/notices.js";
@@ -28,7 +29,7 @@ export function bindMoves({ desk, moves, play, settings }, events) {
   };
   events.clicks({
     "to-start": () => desk.goTo(ROOT),
-    back: () => desk.goTo(desk.game.node().parent),
+    back: () => (moves.entry.underWay ? moves.reset() : desk.goTo(desk.game.node().parent)),
     forward: () => desk.goTo(desk.game.node().children[0], true),
     "to-end": () => desk.goTo(desk.game.continuation(desk.game.cursor).at(-1)),
     flip: () => desk.flip(),
@@ -36,8 +37,11 @@ export function bindMoves({ desk, moves, play, settings }, events) {
     redo: () => travel("redo"),
   });
   events.onPick("moves", (id) => desk.goTo(Number(id)));
-  for (const id of ["lines", "tables", "explorer-moves"]) events.onPick(id, (move) => moves.make(move));
-  byId("graph").addEventListener("click", ({ clientX }) => desk.goTo(graphNodeAt(desk.game, clientX)));
+  events.onPick("lines", (move) => moves.pick(move));
+  byId("graph").addEventListener(
+    "click",
+    ({ clientX }) => void events.run(() => desk.goTo(graphNodeAt(desk.game, clientX))),
+  );
   events.onValue("analyse", "change", () => settings.set({ analyse: field("analyse").checked }));
   events.onValue("line-count", "change", (count) => settings.set({ lines: Number(count) }));
   events.onSubmit("move-form", async () => {
@@ -48,14 +52,28 @@ export function bindMoves({ desk, moves, play, settings }, events) {
   });
 }
 
-/** Asks first if more than one bare move would go. @param {import("../control/desk.js").Desk} desk */
+/** Asks first if more than one bare move would go, or a result. @param {import("../control/desk.js").Desk} desk */
 async function deleteMove(desk) {
   const { game, document } = desk;
   const { comments, preface } = game.node();
   const count = game.subtree(game.cursor).length;
-  const weighty = count > 1 || proseOf([...preface, ...comments]) !== "";
-  if (weighty && !(await confirmed(word("deleteQuestion", count), "delete"))) return;
-  desk.change(deleteFrom(game.cursor), { document });
+  const result = leadsToResult(game, game.cursor) ? word("resultGoes", resultText(game.heading.result)) : "";
+  const weighty = count > 1 || result !== "" || proseOf([...preface, ...comments]) !== "";
+  const { followed } = document;
+  if (weighty && !(await confirmed(`${word("deleteQuestion", count)} ${result}`.trim(), "delete"))) return;
+  if (followed === document.followed) desk.change(deleteFrom(game.cursor), { document });
+}
+
+/** Adds the tag that is being typed, or says what it lacks. @param {import("../control/desk.js").Desk} desk */
+function addTag(desk) {
+  const [name, value] = [field("tag-name"), field("tag-value")];
+  if (name.value || value.value) {
+    if (!name.form?.reportValidity()) return false;
+    desk.change(setTag(name.value[0].toUpperCase() + name.value.slice(1), value.value));
+    name.value = value.value = "";
+    drawTags(desk.game);
+  }
+  return true;
 }
 
 /** @param {Parts} parts @param {Events} events */
@@ -69,6 +87,7 @@ export function bindNotes(parts, events) {
       drawTags(desk.game);
       dialog("tags-dialog").showModal();
     },
+    "tags-done": () => addTag(desk) && dialog("tags-dialog").close(),
   });
   for (const place of /** @type {const} */ (["comments", "preface"])) {
     events.onValue(place, "input", (prose) =>
@@ -76,7 +95,10 @@ export function bindNotes(parts, events) {
     );
   }
   events.onPick("signs", (nag) => desk.change(toggleSign(Number(nag))));
-  events.onValue("tag-result", "change", (result) => desk.change(setResult(result)));
+  events.onValue("tag-result", "change", (result) => {
+    desk.change(setResult(result));
+    drawTags(desk.game);
+  });
   byId("tag-list").addEventListener("input", ({ target }) => {
     const { name, value } = /** @type {HTMLInputElement} */ (target);
     desk.change(setTag(name, value), { step: `tag ${name}` });
@@ -87,12 +109,7 @@ export function bindNotes(parts, events) {
       /^[a-z]\w*$/i.test(name) && !RESERVED_TAGS.test(name) ? "" : word("badTagName"),
     );
   });
-  events.onSubmit("tag-form", () => {
-    const [name, value] = [field("tag-name"), field("tag-value")];
-    desk.change(setTag(name.value[0].toUpperCase() + name.value.slice(1), value.value));
-    name.value = value.value = "";
-    drawTags(desk.game);
-  });
+  events.onSubmit("tag-form", () => addTag(desk));
 }
 
 /** @param {Parts} parts @param {Events} events */
@@ -101,8 +118,7 @@ export function bindPlay({ desk, play, editor, analysis, settings, layout }, eve
   byId("play-level").append(...SKILLS.map((_, index) => new Option(String(index + 1))));
   events.clicks({
     "new-game": async () => {
-      const setUp = editor.draft !== null;
-      await editor.commit();
+      const setUp = await editor.commit();
       for (const name of choices) field(`play-${name}`).value = settings[name];
       field("play-from").value =
         setUp || (desk.game.heading.fen !== "startpos" && desk.game.end() === ROOT) ? "here" : "start";
@@ -116,26 +132,10 @@ export function bindPlay({ desk, play, editor, analysis, settings, layout }, eve
       play.start({ human: side === "black" ? "black" : "white", level: Number(level), clock, fen });
     },
     resume: () => play.resume(),
+    "after-game": () => play.analyse(),
     "take-back": () => play.takeBack(),
     hint: () => analysis.hint(),
     "offer-draw": () => play.offerDraw(),
     resign: async () => (await confirmed(word("resignQuestion"), "resign")) && play.resign(),
-  });
-}
-
-/** @param {Parts} parts @param {Events} events */
-export function bindStudy({ explorer, solver, practice, layout }, events) {
-  const withMoves = (/** @type {() => void} */ action) => () => {
-    layout.tab = "moves";
-    action();
-  };
-  events.onPick("explorer-games", (at) => explorer.findings && explorer.open(explorer.findings.list[Number(at)]));
-  events.clicks({
-    solve: () => solver.toggle(),
-    proof: withMoves(() => solver.openProof()),
-    practise: withMoves(() => practice.next()),
-    "next-exercise": () => practice.next(),
-    reveal: () => practice.reveal(),
-    "leave-practice": () => practice.leave(),
   });
 }

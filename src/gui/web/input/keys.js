@@ -20,7 +20,8 @@ function isTaken({ target, code }) {
   if (target.id === "move-text" && !field("move-text").value && code.startsWith("Arrow")) return false;
   const pressing = code === "Space" || code.endsWith("Enter");
   return (
-    target.closest(`dialog, textarea, select, ${pressing ? "input, button" : "input:not([type=checkbox])"}`) !== null
+    target.closest(`dialog[open], textarea, select, ${pressing ? "input, button" : "input:not([type=checkbox])"}`) !==
+    null
   );
 }
 
@@ -35,8 +36,8 @@ export function bindKeys(parts, events) {
   const actions = {
     ArrowUp: () => desk.changeVariation(-1),
     ArrowDown: () => desk.changeVariation(1),
-    Space: () => isTesting(parts) || moves.make(analysis.best),
-    Delete: () => byId(play.match ? "take-back" : "delete").click(),
+    Space: () => isTesting(parts) || moves.pick(analysis.best),
+    Delete: () => play.justEnded || byId(play.match ? "take-back" : "delete").click(),
     Enter: () => byId("move-text").focus(),
     NumpadEnter: () => byId("move-text").focus(),
     Escape: () => moves.reset(),
@@ -45,6 +46,7 @@ export function bindKeys(parts, events) {
   };
   document.addEventListener("keydown", (event) => {
     const { code, target, shiftKey } = event;
+    if (code === "Escape" && target === field("fen")) void events.run(() => editor.type(null));
     if (code === "Escape" && target instanceof HTMLElement && !target.closest("dialog")) target.blur();
     if ((code !== "Escape" && isTaken(event)) || event.altKey || editor.draft || document.querySelector("dialog[open]"))
       return;
@@ -54,12 +56,7 @@ export function bindKeys(parts, events) {
     const action = id ? () => byId(id).click() : !commanded && actions[code];
     if (!action) return;
     event.preventDefault();
-    void events.run(action);
+    // A key that is held down steps on, but does nothing else twice.
+    if (!event.repeat || id || code.startsWith("Arrow")) void events.run(action);
   });
-  // A button that was clicked gives up the focus, or Space would press it again.
-  const dropFocus = (/** @type {MouseEvent} */ { target, detail }) => {
-    const pressed = target instanceof Element ? target.closest("button, [type=checkbox]") : null;
-    if (detail > 0 && pressed instanceof HTMLElement && !pressed.closest("dialog")) pressed.blur();
-  };
-  document.addEventListener("click", dropFocus, { capture: true });
 }

@@ -1,7 +1,7 @@
 // Every way in which a game can be edited. A command changes the copy that its document hands it.
 
 import { withProse, withoutScore } from "./comments.js";
-import { ROOT } from "./game.js";
+import { RESULT_TAGS, ROOT } from "./game.js";
 import { graft } from "./tree.js";
 
 /**
@@ -19,13 +19,17 @@ export const SIGN_GROUPS = [
 /** Plays a move at the cursor. @param {string} text @returns {Command} */
 export const addMove = (text) => (game) => {
   let parent = game.cursor;
-  if (game.heading.closed && parent !== ROOT && parent === game.end()) {
+  const { closed, earned } = game.heading;
+  const followsResult = parent === earned && game.node().children.length === 0;
+  if (closed && followsResult && parent !== ROOT) {
     // A variation in PDN replaces a move, so what follows the end starts by repeating the last one.
     const last = game.node(parent);
     const twin = game.siblings(parent).find((id) => id !== parent && game.node(id).text === last.text);
     parent = twin ?? game.append(last.parent, last.text);
   }
   game.cursor = game.child(parent, text) ?? game.append(parent, text);
+  // A result that was given before any move is that of the game which is being entered.
+  if (!closed && followsResult) game.heading = { ...game.heading, earned: game.cursor };
 };
 
 /** Removes a move and all that follows it. @param {Game} game @param {number} id */
@@ -37,16 +41,13 @@ export function prune(game, id) {
   if (!game.nodes[game.cursor]) game.cursor = parent;
 }
 
-/** Once its main line is another, a game is no longer the match that was played. @param {Game} game */
-function leaveMatch(game) {
-  if (game.match) game.heading = { ...game.heading, result: "*" };
-  game.heading = { ...game.heading, closed: false };
-  game.match = null;
-}
+/** Whether a result would go with a move. @param {Game} game @param {number} id */
+export const leadsToResult = (game, id) =>
+  game.heading.result !== "*" && game.subtree(id).includes(game.heading.earned);
 
-/** @param {number} id @returns {Command} */
+/** Once its main line is another, a game is no longer the match that was played. @param {number} id @returns {Command} */
 export const deleteFrom = (id) => (game) => {
-  if (game.variationStart(id) === undefined) leaveMatch(game);
+  if (game.variationStart(id) === undefined) game.match = null;
   prune(game, id);
 };
 
@@ -55,7 +56,7 @@ export const promote = (game) => {
   const start = game.variationStart();
   if (start === undefined) return;
   game.update(game.node(start).parent, { children: [start, ...game.siblings(start).filter((id) => id !== start)] });
-  if (game.variationStart() === undefined) leaveMatch(game);
+  if (game.variationStart() === undefined) game.match = null;
 };
 
 /** @param {"comments" | "preface"} place @param {string} prose @returns {Command} */
@@ -72,6 +73,7 @@ export const toggleSign = (nag) => (game) => {
 
 /** An empty value removes the tag. @param {string} name @param {string} value @returns {Command} */
 export const setTag = (name, value) => (game) => {
+  if (RESULT_TAGS.test(name)) giveResult(game, game.result);
   const tags = game.heading.tags.slice();
   const at = tags.findIndex(([own]) => own.toLowerCase() === name.toLowerCase());
   if (value.trim()) tags[at < 0 ? tags.length : at] = [name, value.trim()];
@@ -79,9 +81,16 @@ export const setTag = (name, value) => (game) => {
   game.heading = { ...game.heading, tags };
 };
 
+/** Gives the main line a result, in place of any other and its tags. @param {Game} game @param {string} result */
+export function giveResult(game, result) {
+  if (result === game.result && result === game.heading.result) return;
+  const [earned, tags] = [game.end(), game.heading.tags.filter(([name]) => !RESULT_TAGS.test(name))];
+  game.heading = { ...game.heading, result, earned, tags, closed: result !== "*" && earned !== ROOT };
+}
+
 /** @param {string} result @returns {Command} */
 export const setResult = (result) => (game) => {
-  game.heading = { ...game.heading, result, closed: game.heading.closed && result !== "*" };
+  giveResult(game, result);
   game.match = null;
 };
 

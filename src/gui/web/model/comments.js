@@ -39,9 +39,17 @@ function argument(comments, name) {
 }
 
 /** @param {number} men White's lead */
-export function scoreText(men) {
+function scoreText(men) {
   if (Math.abs(men) > CERTAIN) return men > 0 ? "1–0" : "0–1";
   return (men > 0 ? "+" : "") + men.toFixed(2);
+}
+
+/** The engine's `cp` or `mate` for White, or else a result that it knows. @param {{cp?: number, mate?: number} | null} score @param {string | null} [result] */
+export function engineScoreText(score, result) {
+  if (result === "draw") return "½–½";
+  return score?.mate
+    ? `#${score.mate}`
+    : scoreText(score ? (score.cp ?? 0) / 100 : result === "win" ? Infinity : -Infinity);
 }
 
 /** The share of a point that the engine's chances come to. @param {number[]} chances of a win, a draw and a loss */

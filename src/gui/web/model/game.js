@@ -15,10 +15,12 @@
  * @property {string} variant
  * @property {string} fen
  * @property {[string, string][]} tags
- * @property {string} result
+ * @property {string} result it holds only while the main line ends at `earned`
+ * @property {number} earned the last node of the line that has the result
+ * @property {number} firstNumber of the first move
  * @property {string} drawRules
  * @property {boolean} lastPieceLoses
- * @property {boolean} closed the main line is complete, so moves after it are a variation
+ * @property {boolean} closed that line is complete, so moves after it are a variation
  *
  * @typedef {Record<Side, number>} Clocks in milliseconds
  * @typedef {object} Match a game against the engine
@@ -36,6 +38,8 @@
 export const VARIANTS = ["russian", "brazilian", "poddavki", "spantsiretti", "bashni", "laska", "vigman"];
 export const SIDES = /** @type {const} */ (["white", "black"]);
 export const ROOT = 0;
+/** The tags that say more about the result, and so go where it goes. */
+export const RESULT_TAGS = /^(Termination|Points)$/i;
 
 /** @param {Side} side */
 export const opposite = (side) => (side === "white" ? "black" : "white");
@@ -58,9 +62,33 @@ export class Game {
   /** @param {string} variant @param {Partial<Heading>} given */
   static blank(variant, given = {}) {
     const rules = { drawRules: "fmjd", lastPieceLoses: false };
-    const heading = { variant, fen: "startpos", tags: [], result: "*", closed: false, ...rules, ...given };
-    const root = bareNode(ROOT, "", heading.fen.startsWith("B") ? 1 : 0);
+    const open = { result: "*", earned: ROOT, closed: false };
+    const heading = { variant, fen: "startpos", firstNumber: 1, tags: [], ...open, ...rules, ...given };
+    const root = bareNode(ROOT, "", 2 * (heading.firstNumber - 1) + Number(heading.fen.startsWith("B")));
     return new Game({ heading, nodes: [root], match: null, cursor: ROOT });
+  }
+
+  /** A game without moves under the same rules. @param {string} fen */
+  from(fen, firstNumber = 1) {
+    const { variant, drawRules, lastPieceLoses } = this.heading;
+    return Game.blank(variant, { fen, firstNumber, drawRules, lastPieceLoses });
+  }
+
+  /** A game of just the moves that lead to the cursor. */
+  bareLine() {
+    const line = this.from(this.heading.fen, this.heading.firstNumber);
+    for (const id of this.path()) line.cursor = line.append(line.cursor, this.node(id).text);
+    return line;
+  }
+
+  /** That of the main line. */
+  get result() {
+    return this.end() === this.heading.earned ? this.heading.result : "*";
+  }
+
+  get tags() {
+    const { tags, result } = this.heading;
+    return this.result === result ? tags : tags.filter(([name]) => !RESULT_TAGS.test(name));
   }
 
   copy() {
@@ -89,6 +117,14 @@ export class Game {
   /** @param {number} parent @param {string} text */
   child(parent, text) {
     return this.node(parent).children.find((id) => this.node(id).text === text);
+  }
+
+  /** The node that these moves lead to, if the game has them. @param {string[]} moves */
+  follow(moves) {
+    /** @type {number | undefined} */
+    let id = ROOT;
+    for (const move of moves) if (id !== undefined) id = this.child(id, move);
+    return id;
   }
 
   /** The moves that lead to a node. */
@@ -147,7 +183,7 @@ export class Game {
 
   /** @param {string} name */
   tag(name) {
-    const value = this.heading.tags.find(([own]) => own.toLowerCase() === name.toLowerCase())?.[1] ?? "";
+    const value = this.tags.find(([own]) => own.toLowerCase() === name.toLowerCase())?.[1] ?? "";
     // PDN fills unknown values with question marks.
     return value.replace(/(^|\.)[?.]+$/, "");
   }

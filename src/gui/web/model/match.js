@@ -1,6 +1,6 @@
 // The commands of a game against the engine.
 
-import { prune, setTag } from "./commands.js";
+import { giveResult, prune, setTag } from "./commands.js";
 import { clockAt, clockCommand } from "./comments.js";
 import { ROOT, resultOf } from "./game.js";
 
@@ -10,7 +10,7 @@ import { ROOT, resultOf } from "./game.js";
  */
 
 /** The values of PDN's Termination tag. @type {Record<string, string>} */
-const TERMINATIONS = { resigned: "resignation", onTime: "time forfeit", agreed: "agreement" };
+export const TERMINATIONS = { resigned: "resignation", onTime: "time forfeit", agreed: "agreement" };
 
 /** Plays a move at the end and presses the clock. @param {string} text @param {number} spent @returns {Command} */
 export const matchMove = (text, spent) => (game) => {
@@ -33,7 +33,8 @@ export const finish = (winner, ending, spent) => (game) => {
   const side = game.sideToMove(end);
   const clocks = match.clocks && { ...match.clocks, [side]: Math.max(0, match.clocks[side] - Math.round(spent)) };
   game.match = { ...match, ending, clocks };
-  game.heading = { ...game.heading, result: resultOf(winner), closed: true };
+  giveResult(game, resultOf(winner));
+  game.heading = { ...game.heading, closed: true };
   setTag("Termination", TERMINATIONS[ending] ?? "")(game);
   game.cursor = end;
 };
@@ -50,7 +51,6 @@ export const takeBack = (game) => {
     black: clockAt(game, turn, "black") ?? match.initial.black,
   };
   game.match = { ...match, ending: "", clocks };
-  game.heading = { ...game.heading, result: "*", closed: false };
-  setTag("Termination", "")(game);
+  giveResult(game, "*");
   game.cursor = turn;
 };

@@ -5,7 +5,7 @@ import { Game, ROOT } from "./game.js";
 /**
  * @typedef {{comments: string[], nodes: NodeTree[]}} LineTree
  * @typedef {{text: string, nags: number[], comments: string[], variations: LineTree[]}} NodeTree
- * @typedef {Omit<import("./game.js").Heading, "closed"> & {line: LineTree}} GameTree
+ * @typedef {Omit<import("./game.js").Heading, "closed" | "earned"> & {line: LineTree}} GameTree
  */
 
 /** @param {GameTree} tree */
@@ -13,6 +13,7 @@ export function fromTree({ line, ...heading }) {
   const game = Game.blank(heading.variant, { ...heading, closed: heading.result !== "*" && line.nodes.length > 0 });
   game.update(ROOT, { comments: line.comments });
   graft(game, ROOT, { ...line, comments: [] });
+  game.heading = { ...game.heading, earned: game.end() };
   return game;
 }
 
@@ -29,10 +30,10 @@ export function graft(game, start, line) {
 
 /** @param {Game} game @returns {GameTree} */
 export function toTree(game) {
-  const { variant, fen, tags, result, drawRules, lastPieceLoses } = game.heading;
+  const { variant, fen, firstNumber, drawRules, lastPieceLoses } = game.heading;
   const { comments, nodes } = lineOf(game, game.continuation());
   const line = { comments: [...game.node(ROOT).comments, ...comments], nodes };
-  return { variant, fen, tags, result, drawRules, lastPieceLoses, line };
+  return { variant, fen, firstNumber, tags: game.tags, result: game.result, drawRules, lastPieceLoses, line };
 }
 
 /** @param {Game} game @param {number[]} ids @returns {LineTree} */

@@ -1,51 +1,63 @@
-// The browser's IndexedDB, as entries that have a short summary for lists and a body.
+// A database of the browser's IndexedDB, whose entries have a short summary for lists and a body.
 
-const [SUMMARIES, BODIES] = ["summaries", "bodies"];
+const STORES = ["summaries", "bodies"];
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
-const answerTo = (request) =>
+export const answerTo = (request) =>
   new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
 
-/** @type {Promise<IDBDatabase> | null} */
-let opened = null;
+export class Database {
+  /** @type {Promise<IDBDatabase> | null} */
+  #connection = null;
+  #name;
 
-/** Phones close the database of a page in the background, so it is opened again when needed. */
-function database() {
-  opened ??= (async () => {
-    const request = indexedDB.open("shashki", 1);
-    request.onupgradeneeded = () => [SUMMARIES, BODIES].forEach((name) => request.result.createObjectStore(name));
-    const connection = await answerTo(request);
-    connection.onclose = () => (opened = null);
-    return connection;
-  })();
-  return opened;
-}
-
-/** @returns {Promise<any[]>} */
-export const readSummaries = async () =>
-  answerTo((await database()).transaction(SUMMARIES).objectStore(SUMMARIES).getAll());
-
-/** @param {string} key @returns {Promise<any>} */
-export const readBody = async (key) => answerTo((await database()).transaction(BODIES).objectStore(BODIES).get(key));
-
-/**
- * Removes some entries and adds another, all or nothing.
- * @param {string[]} removed
- * @param {{summary: {key: string}, body: unknown}} [added]
- * @returns {Promise<unknown>}
- */
-export async function replace(removed, added) {
-  const transaction = (await database()).transaction([SUMMARIES, BODIES], "readwrite");
-  for (const name of [SUMMARIES, BODIES]) {
-    const store = transaction.objectStore(name);
-    for (const key of removed) store.delete(key);
-    if (added) store.put(name === BODIES ? added.body : added.summary, added.summary.key);
+  /** @param {string} name */
+  constructor(name) {
+    this.#name = name;
   }
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error);
-  });
+
+  /**
+   * Does some work, all or nothing. Phones close the connection of a page in the background and do not
+   * always say so, so work that fails is tried again on a new one.
+   * @template T
+   * @param {IDBTransactionMode} mode
+   * @param {(summaries: IDBObjectStore, bodies: IDBObjectStore) => T | Promise<T>} work
+   * @returns {Promise<T>}
+   */
+  run(mode, work) {
+    const attempt = async () => {
+      const transaction = (await (this.#connection ??= this.#open())).transaction(STORES, mode);
+      const done = new Promise((resolve, reject) => {
+        transaction.oncomplete = resolve;
+        transaction.onabort = () => reject(transaction.error);
+      });
+      const [summaries, bodies] = STORES.map((name) => transaction.objectStore(name));
+      return (await Promise.all([(async () => work(summaries, bodies))(), done]))[0];
+    };
+    return attempt().catch(() => {
+      this.#connection = null;
+      return attempt();
+    });
+  }
+
+  /** @returns {Promise<any[]>} */
+  summaries() {
+    return this.run("readonly", (summaries) => answerTo(summaries.getAll()));
+  }
+
+  /** @param {string} key @returns {Promise<[any, any]>} its summary and its body */
+  entry(key) {
+    return this.run("readonly", (summaries, bodies) =>
+      Promise.all([answerTo(summaries.get(key)), answerTo(bodies.get(key))]),
+    );
+  }
+
+  async #open() {
+    const request = indexedDB.open(this.#name, 1);
+    request.onupgradeneeded = () => STORES.forEach((name) => request.result.createObjectStore(name));
+    return answerTo(request);
+  }
 }

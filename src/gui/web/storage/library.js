@@ -1,55 +1,47 @@
 // The user's games and collections.
 //
-// Each save goes under a new key and removes the one that it grew from. So two tabs that edit one game
-// end with a game each, and need no lock. The database is asynchronous and a tab may close at any time,
-// so a save first goes into a write-ahead log in localStorage, which the next page replays.
+// One game is one document: it keeps its key, a tab has one object for it, and that object follows what
+// other tabs and programs do to the game. Only edits that cross on their way make a second game, and the
+// user is told.
 
 import { GameDocument } from "../model/document.js";
-import { readBody, readSummaries, replace } from "./database.js";
-import { readSlot, slotNames, writeSlot } from "./slots.js";
+import { word } from "../text/language.js";
+import { collectionEnding, collectionKey, gameKey, randomName, summarise } from "./entries.js";
+import { Log } from "./log.js";
 
-/**
- * @typedef {{white: string, black: string, event: string, date: string, result: string, variant: string,
- *   plies: number}} Row what a list shows of a game
- * @typedef {Row & {kind: "game", key: string, changed: number, source: string}} GameSummary
- * @typedef {{kind: "collection", key: string, changed: number, name: string}} CollectionSummary
- * @typedef {Row & {pdn: string}} Listed a game of a collection
- * @typedef {{summary: GameSummary, body: import("../model/document.js").Stored, replaces: string[]}} Save
- */
-
-const LOG = "shashki.unsaved.";
-
-const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
-
-/** @param {GameDocument} document @param {string} key @returns {GameSummary} */
-function summarise({ game, source }, key) {
-  const [white, black, event, date] = ["White", "Black", "Event", "Date"].map((name) => game.tag(name));
-  const { result, variant } = game.heading;
-  const plies = game.continuation().length;
-  return { kind: "game", key, changed: Date.now(), source, white, black, event, date, result, variant, plies };
-}
+/** @typedef {import("./entries.js").Summary} Summary */
 
 export class Library {
-  /** The latest first. The array is replaced whenever it changes. @type {(GameSummary | CollectionSummary)[]} */
+  /** The latest first. The array is replaced whenever it changes. @type {Summary[]} */
   entries = [];
-  /** Saves that the database has not confirmed. @type {Map<string, Save>} */
-  #unsaved = new Map();
-  /** One object for each game, whoever holds it. @type {Map<string, GameDocument>} */
-  #documents = new Map();
+  /** Where the files are, if the store has any. */
+  folder = "";
+  /** Those that this tab has opened, but for drafts that nothing else could lead to. @type {Set<GameDocument>} */
+  #documents = new Set();
   #otherTabs = new BroadcastChannel("shashki.library");
-  #writes = 0;
+  /** Counts the changes that this tab knows of, so that an answer from before one is known to be outdated. */
+  #changes = 0;
+  #log;
   #listener;
 
-  /** @param {import("../control/job.js").Listener} listener */
-  constructor(listener) {
+  /** @param {import("./entries.js").Store} store @param {import("../control/job.js").Listener} listener */
+  constructor(store, listener) {
+    this.store = store;
     this.#listener = listener;
-    this.#otherTabs.onmessage = () => void this.#refresh();
+    this.#log = new Log(store, {
+      stored: () => this.#announce(),
+      overtaken: (save, deleted) => this.#keepBoth(save, deleted),
+      failed: listener.fail,
+    });
+    this.#otherTabs.onmessage = () => {
+      this.#changes += 1;
+      void this.refresh();
+    };
   }
 
   async start() {
-    const saves = slotNames("localStorage", LOG).map((name) => readSlot("localStorage", name));
-    await Promise.all(saves.filter((save) => save?.summary).map((save) => this.#commit(save)));
-    await this.#refresh();
+    await this.#log.replay();
+    await this.refresh();
   }
 
   games() {
@@ -60,96 +52,111 @@ export class Library {
     return this.entries.filter((entry) => entry.kind === "collection");
   }
 
-  /** Takes in the document that a tab had before it was reloaded. @param {GameDocument} document */
-  adopt(document) {
-    if (document.key) this.#documents.set(document.key, document);
-    return document;
+  /** The user's own version of a game from a file. @param {string} source */
+  copyOf(source) {
+    return source ? this.games().find((game) => game.source === source) : undefined;
   }
 
   /** @param {string} key */
   async document(key) {
-    const stored = this.#documents.has(key) ? null : (this.#unsaved.get(key)?.body ?? (await readBody(key)));
-    const document = this.#documents.get(key) ?? (stored && this.adopt(new GameDocument(stored)));
-    if (!document) throw new Error("another tab has changed or deleted that game");
-    return /** @type {GameDocument} */ (document);
+    const held = () => [...this.#documents].find((document) => document.key === key);
+    const known = held();
+    if (known) return known;
+    const save = this.#log.saves.findLast(({ summary }) => summary.key === key);
+    const { revision, body } = save ? { ...save.summary, body: save.body } : await this.store.read(key);
+    return held() ?? this.#hold(Object.assign(new GameDocument(body), { key, revision }));
+  }
+
+  /**
+   * The one document of a game from a file: the user's version, or else a draft of it as it came.
+   * @param {string} source @param {() => Promise<import("../model/document.js").Stored>} load
+   */
+  async ofSource(source, load) {
+    const copy = this.copyOf(source);
+    if (copy) return this.document(copy.key);
+    const held = () => [...this.#documents].find((document) => document.source === source);
+    const body = held() ? null : await load();
+    return held() ?? this.#hold(new GameDocument({ .../** @type {NonNullable<typeof body>} */ (body), source }));
   }
 
   /** @param {GameDocument} document */
   save(document) {
-    const [old, key] = [document.key, newKey()];
-    const replaces = old ? [old, ...(this.#unsaved.get(old)?.replaces ?? [])] : [];
-    document.key = key;
-    const body = { ...document, past: document.past.slice(), future: document.future.slice() };
-    const save = { summary: summarise(document, key), body, replaces };
-    // A game too large for the log leaves its last logged save there, until the database has this one.
-    if (writeSlot("localStorage", LOG + key, save))
-      replaces.forEach((gone) => writeSlot("localStorage", LOG + gone, null));
-    if (old) this.#documents.delete(old);
-    this.adopt(document);
-    this.entries = [save.summary, ...this.entries.filter((entry) => entry.key !== old)];
-    void this.#commit(save);
+    const [expected, changed] = [document.revision, Date.now()];
+    const [key, revision] = [document.key ?? gameKey(document.game, changed, randomName()), this.#log.newRevision()];
+    this.#hold(Object.assign(document, { key, revision, deleted: false }));
+    const summary = summarise(document, { key, revision, changed });
+    this.#changes += 1;
+    this.entries = [summary, ...this.entries.filter((entry) => entry.key !== key)];
+    this.#log.add({ summary, body: document.stored(), expected });
   }
 
-  /** @param {string} name @param {Listed[]} games @returns {Promise<string>} its key */
+  /** The same games are one collection. @param {string} name @param {import("./entries.js").Listed[]} games */
   async addCollection(name, games) {
-    /** @type {CollectionSummary} */
-    const summary = { kind: "collection", key: newKey(), changed: Date.now(), name };
-    await this.#write([], { summary, body: games });
-    await this.#refresh();
-    return summary.key;
-  }
-
-  /** @param {string} key @returns {Promise<Listed[]>} */
-  async collection(key) {
-    return (await readBody(key)) ?? [];
+    const ending = collectionEnding(games);
+    const key = this.collections().find((entry) => entry.key.endsWith(ending))?.key ?? collectionKey(name, ending);
+    await this.store.add(key, games);
+    this.#announce();
+    await this.refresh();
+    return key;
   }
 
   /** @param {string} key */
   async remove(key) {
-    const document = this.#documents.get(key);
-    if (document) document.key = null;
-    this.#documents.delete(key);
-    this.#forget(key);
-    await this.#write([key]);
-    await this.#refresh();
+    for (const document of this.#documents) if (document.key === key) this.#release(document);
+    this.#log.discard(key);
+    await this.#log.flush();
+    await this.store.remove(key);
+    this.#announce();
+    await this.refresh();
   }
 
-  /** @param {Save} save */
-  async #commit(save) {
-    for (const key of save.replaces) this.#unsaved.delete(key);
-    this.#unsaved.set(save.summary.key, save);
-    if (await this.#write(save.replaces, save))
-      [save.summary.key, ...save.replaces].forEach((key) => this.#forget(key));
-  }
-
-  /** @param {string} key */
-  #forget(key) {
-    this.#unsaved.delete(key);
-    writeSlot("localStorage", LOG + key, null);
-  }
-
-  /** @param {string[]} removed @param {{summary: {key: string}, body: unknown}} [added] */
-  async #write(removed, added) {
-    this.#writes += 1;
-    try {
-      await replace(removed, added);
-      this.#otherTabs.postMessage("changed");
-      return true;
-    } catch {
-      this.#listener.fail(new Error("the browser cannot keep this; save it as PDN"));
-      return false;
-    }
-  }
-
-  /** @returns {Promise<void>} */
-  async #refresh() {
-    const writes = this.#writes;
-    const stored = await readSummaries().catch(() => []);
-    if (writes !== this.#writes) return this.#refresh();
-    const saves = [...this.#unsaved.values()];
-    const outdated = new Set(saves.flatMap((save) => [save.summary.key, ...save.replaces]));
-    const entries = [...saves.map((save) => save.summary), ...stored.filter((entry) => !outdated.has(entry.key))];
-    this.entries = entries.sort((a, b) => b.changed - a.changed);
+  /** Catches up with the store, unless that is out of reach. @returns {Promise<void>} */
+  async refresh() {
+    const changes = this.#changes;
+    const listing = await this.store.list().catch(() => null);
+    if (changes !== this.#changes) return this.refresh();
+    const unsaved = new Map(this.#log.saves.map(({ summary }) => [summary.key, summary]));
+    const stored = (listing?.entries ?? this.entries).filter((entry) => !unsaved.has(entry.key));
+    const entries = [...unsaved.values(), ...stored].sort((a, b) => b.changed - a.changed);
+    if (JSON.stringify(entries) !== JSON.stringify(this.entries)) this.entries = entries;
+    this.folder = listing?.folder ?? this.folder;
+    await Promise.all([...this.#documents].map((document) => this.#follow(document).catch(() => {})));
     this.#listener.changed();
+  }
+
+  /** @param {GameDocument} document */
+  async #follow(document) {
+    const { key, revision, source } = document;
+    const entry = key ? this.games().find((game) => game.key === key) : this.copyOf(source);
+    if (key && !entry) this.#release(document);
+    if (!entry || entry.revision === revision) return;
+    const found = await this.store.read(entry.key);
+    if (document.revision === revision && found.revision !== revision && !document.deleted)
+      document.become(found.body, entry.key, found.revision);
+  }
+
+  /** @param {GameDocument} document */
+  #hold(document) {
+    this.#documents.add(document);
+    return document;
+  }
+
+  /** @param {GameDocument} document */
+  #release(document) {
+    this.#documents.delete(document);
+    Object.assign(document, { key: null, revision: null, deleted: true });
+  }
+
+  #announce() {
+    this.#changes += 1;
+    this.#otherTabs.postMessage("changed");
+  }
+
+  /** @param {import("./log.js").Save} save @param {boolean} deleted */
+  #keepBoth({ summary, body }, deleted) {
+    const own = [...this.#documents].find(({ revision }) => revision === summary.revision);
+    this.save(Object.assign(own ?? new GameDocument(body), { key: null, revision: null }));
+    this.#listener.tell(word(deleted ? "keptAgain" : "bothKept"));
+    void this.refresh();
   }
 }

@@ -11,6 +11,11 @@ export class Settings {
   side = "white";
   level = "3";
   clock = "";
+  exerciseLevel = "2";
+  /** Whether the static site's larger tables have been asked for. */
+  moreTables = false;
+  /** Whether the user has been told that the static site works offline. */
+  toldOffline = false;
 
   constructor() {
     Object.assign(this, readSlot("localStorage", SLOT));

@@ -1,6 +1,7 @@
 // The page's language.
 
-import { CAUSES } from "./causes.js";
+import { ERRORS } from "./errors.js";
+import { Refusal } from "./refusal.js";
 import { WORDS } from "./words.js";
 
 /** @typedef {keyof typeof WORDS} Word */
@@ -27,23 +28,26 @@ const fill = (template, values) =>
 /** @param {Word} key @param {...(string | number)} values */
 export const word = (key, ...values) => fill(WORDS[key][chosen], values);
 
+/** For a key that is made from data, which may hold what the page has no word for. @param {string} key */
+export const wordOr = (key, otherwise = key) => (isWord(key) ? word(key) : otherwise);
+
 /** @param {string} value as the engine's `state` gives it: `win in 3`, `loss or draw` */
-export const tableValue = (value) => value.replace(/[a-z]+/g, (part) => (isWord(part) ? word(part) : part));
+export const tableValue = (value) => value.replace(/[a-z]+/g, (part) => wordOr(part));
 
-const PATTERNS = CAUSES.map(([english]) => {
-  const parts = english.split("{}").map((part) => part.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
-  return new RegExp(`^${parts.join("(.*?)")}$`, "s");
-});
-
-/** What fills a template's gap may be a cause in its turn. @param {string} message @returns {string} */
-function translate(message) {
-  const at = PATTERNS.findIndex((pattern) => pattern.test(message));
-  return at < 0 ? message : fill(CAUSES[at][chosen], (PATTERNS[at].exec(message) ?? []).slice(1).map(translate));
+/** What fills a message's gap may be a message in its turn. @param {import("./refusal.js").Message | string | number} message @returns {string} */
+export function translate(message) {
+  if (typeof message !== "object") return String(message);
+  const { code, text, arguments: values } = message;
+  const template = text === undefined && isWord(code) ? WORDS[code][chosen] : ERRORS[code]?.[chosen - 1];
+  return template ? fill(template, values.map(translate)) : (text ?? code);
 }
 
-/** An error as a sentence. The engine reports in English; a cause with no translation stays so. @param {unknown} error */
+/** An error as a sentence. @param {unknown} error */
 export function explain(error) {
-  const text = translate((error instanceof Error ? error.message : String(error)).trim());
+  const text =
+    error instanceof Refusal
+      ? translate(error.told)
+      : word("unexpected", error instanceof Error ? error.message : String(error));
   // A square's name keeps its small letter.
   return text.replace(/^\p{Ll}(?!\d)/u, (letter) => letter.toUpperCase());
 }

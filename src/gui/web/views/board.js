@@ -9,7 +9,10 @@ import { towerPicture } from "./pieces.js";
  * @typedef {{files: number, ranks: number, flipped: boolean, pieces: Record<string, string>,
  *   marks: Record<string, string[]>, pending: Route[], loose?: boolean}} View any piece may be dragged if it is `loose`
  * @typedef {{move: string, kind: string, weight: number}} Arrow
+ * @typedef {{route: string, verdict: import("../control/engine.js").Verdict}} Badge
  */
+
+const SIGNS = { win: "+", draw: "=", loss: "−", unclear: "?" };
 
 export class Board {
   #root = byId("board");
@@ -159,15 +162,29 @@ export class Board {
     }
   }
 
-  /** @param {Arrow[]} arrows */
-  point(arrows) {
-    const wanted = JSON.stringify([arrows, this.#view.flipped, this.#view.files]);
+  /** @param {Arrow[]} arrows @param {Badge[]} badges */
+  point(arrows, badges) {
+    const wanted = JSON.stringify([arrows, badges, this.#view.flipped, this.#view.files]);
     if (wanted === this.#pointed) return;
     this.#pointed = wanted;
     this.#arrows.setAttribute("viewBox", `0 0 ${this.#view.files} ${this.#view.ranks}`);
     this.#arrows.replaceChildren(
       ...arrows.flatMap((arrow) => arrow.move.split("+").map((route) => this.#arrow(route, arrow))),
+      ...badges.map((badge) => this.#badge(badge)),
     );
+  }
+
+  /** The middles of a route's squares. @param {string} route */
+  #points(route) {
+    return route.split(/[-:]/).map((square) => this.#place(square).map((at) => at + 0.5));
+  }
+
+  /** It lies in the corner by which the piece would enter its last square. @param {Badge} badge */
+  #badge({ route, verdict }) {
+    const [from, to] = this.#points(route).slice(-2);
+    const [x, y] = to.map((at, axis) => at - 0.29 * Math.sign(at - from[axis]));
+    const place = { class: `badge ${verdict}`, "data-route": route, transform: `translate(${x} ${y}) scale(0.01)` };
+    return shape("g", place, shape("circle", { r: 16 }), shape("text", {}, SIGNS[verdict]));
   }
 
   /**
@@ -175,7 +192,7 @@ export class Board {
    * @param {Arrow} arrow
    */
   #arrow(route, { kind, weight }) {
-    const points = route.split(/[-:]/).map((square) => this.#place(square).map((at) => at + 0.5));
+    const points = this.#points(route);
     const [[fromX, fromY], [x, y]] = points.slice(-2);
     const [dx, dy, size] = [Math.sign(x - fromX), Math.sign(y - fromY), 0.16 + 0.16 * weight];
     const [baseX, baseY, wing] = [x - dx * size, y - dy * size, 0.6 * size];

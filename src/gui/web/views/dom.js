@@ -44,6 +44,16 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** A row that has not changed stays, so that a click on it counts. @param {Element} list @param {Element[]} rows */
+export function replaceChanged(list, rows) {
+  const { children } = list;
+  while (children.length > rows.length) list.lastChild?.remove();
+  for (const [at, row] of rows.entries()) {
+    if (!children[at]) list.append(row);
+    else if (!children[at].isEqualNode(row)) children[at].replaceWith(row);
+  }
+}
+
 /** @param {Record<string, boolean>} shown by id */
 export function showOnly(shown) {
   for (const [id, visible] of Object.entries(shown)) byId(id).hidden = !visible;

@@ -22,7 +22,7 @@ export const drawGraph = whenChanged((/** @type {import("../model/game.js").Game
   let height = scores.find((score) => score !== undefined);
   if (height === undefined) return byId("graph").replaceChildren();
   // The move that ends a game has no score.
-  scores[line.length - 1] ??= POINTS[game.heading.result];
+  scores[line.length - 1] ??= POINTS[game.result];
   const points = scores.map((score, ply) => {
     height = score ?? height ?? 0.5;
     return [

@@ -65,7 +65,7 @@ function rows(game) {
     const others = game.siblings(id).slice(1);
     aside([...prose(game.node(id).comments), ...others.map((other) => element("div", "", ...variation(game, other)))]);
   }
-  if (game.heading.result !== "*") list.append(element("div", "result", resultText(game.heading.result)));
+  if (game.result !== "*") list.append(element("div", "result", resultText(game.result)));
   return list;
 }
 

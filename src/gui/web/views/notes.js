@@ -3,7 +3,8 @@
 import { SIGN_GROUPS } from "../model/commands.js";
 import { proseOf } from "../model/comments.js";
 import { ROOT } from "../model/game.js";
-import { isWord, word } from "../text/language.js";
+import { TERMINATIONS } from "../model/match.js";
+import { isWord, word, wordOr } from "../text/language.js";
 import { byId, choice, element, field, showOnly, whenChanged } from "./dom.js";
 import { signText } from "./format.js";
 
@@ -35,21 +36,24 @@ export const drawNotes = whenChanged((/** @type {Game} */ game) => {
   }
 });
 
+/** PDN's values stay as they are in the file, and are shown in the page's language. @param {string} value */
+function terminationField(value) {
+  const known = Object.entries(TERMINATIONS).map(
+    ([ending, name]) => new Option(wordOr(`ending-${ending}`, name), name),
+  );
+  const own = Object.values(TERMINATIONS).includes(value) ? [] : [new Option(value)];
+  return Object.assign(element("select", "", ...own, ...known), { value });
+}
+
 /** @param {Game} game */
 export function drawTags(game) {
-  const { tags, result } = game.heading;
-  const names = new Set([...USUAL_TAGS, ...tags.map(([name]) => name)]);
+  const names = new Set([...USUAL_TAGS, ...game.tags.map(([name]) => name)]);
   const rows = [...names].map((name) => {
-    const input = Object.assign(document.createElement("input"), { name, value: game.tag(name) });
-    const key = name.toLowerCase();
-    return element(
-      "label",
-      "",
-      element("span", "", USUAL_TAGS.includes(name) && isWord(key) ? word(key) : name),
-      input,
-    );
+    const value = game.tag(name);
+    const input = name === "Termination" ? terminationField(value) : Object.assign(element("input", ""), { value });
+    return element("label", "", element("span", "", wordOr(`tag-${name}`, name)), Object.assign(input, { name }));
   });
   byId("tag-list").replaceChildren(...rows);
-  field("tag-result").value = result;
+  field("tag-result").value = game.result;
   field("tag-result").disabled = game.runningMatch() !== null;
 }

@@ -1,4 +1,4 @@
-// Messages that pass, and questions that wait for an answer.
+// Messages that pass, in the place of the status so that they cover no control, and questions that wait for an answer.
 
 import { word } from "../text/language.js";
 import { byId, dialog } from "./dom.js";
@@ -16,9 +16,13 @@ export function notify(text, { error = false, offer } = {}) {
   notice.classList.toggle("error", error);
   [notice.hidden, button.hidden, button.textContent] = [false, !offer, offer?.label ?? ""];
   button.onclick = offer?.run ?? null;
-  notice.onclick = () => (notice.hidden = true);
+  notice.onclick = dismiss;
   clearTimeout(timer);
-  timer = setTimeout(() => (notice.hidden = true), NOTICE_MILLIS);
+  timer = setTimeout(dismiss, NOTICE_MILLIS);
+}
+
+export function dismiss() {
+  byId("notice").hidden = true;
 }
 
 /** @param {string} question @param {import("../text/language.js").Word} yes @returns {Promise<boolean>} */

@@ -4,7 +4,7 @@ import { TOOLS } from "../control/editor.js";
 import { isTesting } from "../control/parts.js";
 import { clockAt } from "../model/comments.js";
 import { ROOT } from "../model/game.js";
-import { isWord, language, word } from "../text/language.js";
+import { explain, language, word, wordOr } from "../text/language.js";
 import { byId, choice, field, setText, showOnly, whenChanged } from "./dom.js";
 import { GameList } from "./gamelist.js";
 import { drawGraph } from "./graph.js";
@@ -13,7 +13,7 @@ import { MoveList } from "./movelist.js";
 import { drawNotes } from "./notes.js";
 import { towerPicture } from "./pieces.js";
 import { boardsText, drawPlayers, drawStatus, endingText } from "./scoreboard.js";
-import { drawExplorer, drawPractice, drawSolver } from "./study.js";
+import { drawExplorer, drawPractice, drawSolver, drawTables } from "./study.js";
 
 /**
  * @typedef {import("../control/parts.js").Parts} Parts
@@ -22,9 +22,10 @@ import { drawExplorer, drawPractice, drawSolver } from "./study.js";
 
 /** An engine's line gets an arrow if it is within this share of a point of the best. */
 const NEAR = 0.15;
+const MOST_ARROWS = 5;
 
 const drawLabels = whenChanged(() => {
-  const wordFor = (/** @type {string | null} */ key) => (key && isWord(key) ? word(key) : "");
+  const wordFor = (/** @type {string | null} */ key) => wordOr(key ?? "", "");
   for (const node of document.querySelectorAll("[data-word]"))
     node.textContent = wordFor(node.getAttribute("data-word"));
   for (const node of document.querySelectorAll("[data-label]")) {
@@ -35,9 +36,6 @@ const drawLabels = whenChanged(() => {
   tools.forEach((tool, at) => (tool.title = tool.ariaLabel = word(TOOLS[at])));
   byId("palette").replaceChildren(...tools);
 });
-
-/** What is being typed into the field is replaced only when the position changes. */
-const drawFen = whenChanged((/** @type {string} */ fen) => void (field("fen").value = fen));
 
 /** @param {import("../control/entry.js").Entry} entry @param {State} state */
 function marksOf(entry, state) {
@@ -52,43 +50,78 @@ function marksOf(entry, state) {
   };
 }
 
-/** @param {import("../control/analysis.js").Analysis} analysis */
-function arrowsOf({ lines, best, hinting }) {
+/** @param {import("../control/analysis.js").Analysis} analysis @param {number} count the lines that are searched deeply */
+function arrowsOf({ lines, best, hinting }, count) {
   if (hinting && best) return [{ move: best, kind: "hint", weight: 1 }];
-  const near = lines.filter((line) => Math.abs(lines[0].score.expected - line.score.expected) < NEAR);
+  const near = lines
+    .slice(0, Math.min(count, MOST_ARROWS))
+    .filter((line) => Math.abs(lines[0].score.expected - line.score.expected) < NEAR);
   return near.map((line) => ({ move: line.moves[0], kind: "line", weight: line === lines[0] ? 1 : 0.15 }));
 }
 
+/**
+ * The verdicts of the moves that can still be entered. Half a Vigman turn has that of its best whole.
+ * @param {import("../control/analysis.js").Judged[]} judged @param {import("../control/entry.js").Entry} entry
+ */
+function badgesOf(judged, entry) {
+  const turns = judged
+    .map(({ move, verdict }) => ({ routes: move.split("+"), verdict }))
+    .filter(({ routes }) => entry.finished.every(({ text }) => routes.includes(text)));
+  return (entry.path.length > 0 ? entry.candidates() : entry.open()).flatMap(({ text: route }) => {
+    const verdict = turns.find(({ routes }) => routes.includes(route))?.verdict;
+    return verdict ? [{ route, verdict }] : [];
+  });
+}
+
+/** The theme would give the answer away, so it comes after it. @param {import("../control/practice.js").Practice} practice */
+function exerciseStatus({ stage, index, level, exercises, exercise, asking }) {
+  const facts = [
+    level > 0 ? word("gradedExercise", index + 1) : word("exercise", index + 1, exercises.length),
+    exercise?.level && word("ofLevel", exercise.level),
+    !asking && wordOr(`theme-${exercise?.theme}`, ""),
+  ];
+  const status = word(stage === "asked" && exercise?.result ? `asked-${exercise.result}` : stage);
+  return { over: stage === "right", detail: facts.filter(Boolean).join(" · "), status };
+}
+
 /** @param {Parts} parts @param {State} state */
-function statusOf({ desk, editor, play, practice, moves }, state) {
+function statusOf({ desk, editor, play, practice, moves, supply }, state) {
   const ending = editor.draft ? "" : endingText(desk.game, state);
   const facts = ["Event", "Site", "Date"].map((name) => desk.game.tag(name)).filter(Boolean);
-  const lines = { over: ending !== "", detail: boardsText(state) || (desk.game.match ? "" : facts.join(" · ")) };
+  const detail = desk.document.deleted ? word("deletedElsewhere") : boardsText(state);
+  const lines = { over: ending !== "", detail: detail || (desk.game.match ? "" : facts.join(" · ")) };
   if (editor.draft) return { ...lines, status: word(play.match ? "editorPauses" : "editor") };
-  if (practice.active) {
-    const detail = word("exercise", practice.index + 1, practice.exercises.length);
-    return { over: practice.stage === "right", detail, status: word(practice.stage) };
-  }
+  if (practice.active) return exerciseStatus(practice);
   if (ending || play.paused) return { ...lines, status: ending || word("paused") };
+  if (play.match && !supply.ready) return { ...lines, status: word("loadingEngine") };
   const halfDone = moves.entry.finished.length > 0 && moves.entry.open().length > 0;
   return { ...lines, status: word(halfDone ? "otherGame" : `${state.side}ToMove`) };
 }
 
-/** @param {Parts} parts */
+/** What keeps the engine from working. @param {Parts} parts */
+function troubleOf({ engines, backend, supply }) {
+  if (engines.some((engine) => engine.lost)) return word(backend.lost);
+  return supply.failure ? word("tryingAgain", explain(supply.failure)) : "";
+}
+
+/** A match may end or pause at any moment, so each of its buttons gives its place only to a harmless one. @param {Parts} parts */
 function drawButtons(parts) {
-  const { desk, play, review, practice, editor, moves } = parts;
+  const { desk, play, review, practice, editor, moves, supply } = parts;
   const { game, document } = desk;
   const free = !isTesting(parts);
   const playing = play.match !== null && !play.paused;
+  const writing = free && !play.justEnded && !practice.active;
+  byId("actions").classList.toggle("match", play.match !== null || play.justEnded);
   showOnly({
     resume: play.paused,
-    "take-back": game.match !== null && !play.paused,
+    "after-game": play.justEnded,
+    "take-back": game.match !== null,
     hint: playing,
     "offer-draw": playing,
     resign: play.match !== null,
-    review: free && !practice.active,
-    promote: free && game.variationStart() !== undefined,
-    delete: free && !practice.active,
+    review: writing,
+    promote: writing && game.variationStart() !== undefined,
+    delete: writing,
     engine: free,
     editor: editor.draft !== null,
   });
@@ -97,17 +130,18 @@ function drawButtons(parts) {
     redo: document.future.length > 0,
     delete: game.cursor !== ROOT,
     review: review.busy || game.end() !== ROOT,
-    hint: moves.allowed,
-    "offer-draw": moves.allowed,
+    hint: moves.allowed && supply.ready,
+    "offer-draw": moves.allowed && supply.ready,
   };
   for (const [id, on] of Object.entries(enabled)) field(id).disabled = !on;
-  setText(byId("review"), word(review.busy ? "stopReview" : "review"));
+  setText(byId("review"), review.busy ? word("stopReview", Math.floor(100 * review.progress)) : word("review"));
+  byId("review").style.setProperty("--done", `${100 * review.progress}%`);
   byId("review").ariaBusy = String(review.busy);
 }
 
 export class Page {
   #moveList = new MoveList();
-  #gameList = new GameList();
+  #gameList;
   /** @type {State | null} */
   #shown = null;
   #board;
@@ -117,35 +151,40 @@ export class Page {
   constructor(board, parts) {
     this.#board = board;
     this.#parts = parts;
+    this.#gameList = new GameList(parts.shelf);
   }
 
   draw() {
     const parts = this.#parts;
-    const { desk, editor, layout, engines, backend, shelf } = parts;
+    const { desk, editor, layout, engines, library, supply, shelf } = parts;
     const { game, state } = desk;
     document.documentElement.lang = language();
     Object.assign(document.body.dataset, { tab: editor.draft ? "editor" : layout.tab, ready: state !== null });
     drawLabels();
     for (const tab of byId("tabs").children) tab.ariaPressed = String(tab.getAttribute("value") === layout.tab);
     const { variant } = game.heading;
-    setText(byId("variant-name"), isWord(variant) ? word(variant) : variant);
-    setText(byId("connection"), engines.some((engine) => engine.lost) ? word(backend.lost) : "");
-    setText(
-      byId("address-note"),
-      backend.usualAddress && !shelf.source ? word("otherAddress", backend.usualAddress) : "",
-    );
+    setText(byId("variant-name"), wordOr(variant));
+    setText(byId("connection"), troubleOf(parts));
+    const keeping = library.folder
+      ? word("keptInFolder", library.folder)
+      : supply.worksOffline
+        ? word("keptOffline")
+        : "";
+    setText(byId("storage-note"), shelf.source ? "" : keeping);
     drawButtons(parts);
     // Until the engine has answered, the board keeps the position that it had.
     if (state) this.#drawPosition(state);
+    byId("board").classList.toggle("unknown", !state && engines[0].lost);
     this.drawClocks();
     drawAnalysis(parts.analysis, parts.settings);
     drawGraph(game);
     drawNotes(game);
     this.#moveList.draw(game, layout.tab);
-    this.#gameList.draw(shelf, parts.library.collections());
-    drawExplorer(parts.explorer.findings, shelf.source !== "" && !isTesting(parts));
-    drawSolver(parts.solver);
-    drawPractice(parts.practice);
+    this.#gameList.draw(library.collections(), desk.document);
+    drawExplorer(parts.explorer.findings, parts.explorer.book, shelf.source !== "" && !isTesting(parts));
+    drawSolver(parts.solver, !isTesting(parts));
+    drawPractice(parts);
+    drawTables(supply);
   }
 
   /** A running game shows its own clocks, and any other the times recorded for its moves. */
@@ -160,7 +199,7 @@ export class Page {
 
   /** @param {State} state */
   #drawPosition(state) {
-    const { desk, editor, moves, analysis } = this.#parts;
+    const { desk, editor, moves, analysis, settings } = this.#parts;
     const [{ draft }, { entry }, { flipped }] = [editor, moves, desk.document];
     const frame = { files: state.files, ranks: state.ranks, flipped };
     const pending = [...entry.finished, ...entry.begun()];
@@ -168,12 +207,13 @@ export class Page {
     else this.#board.draw({ ...frame, pieces: state.pieces, marks: marksOf(entry, state), pending });
     if (state !== this.#shown && desk.slide && !draft) this.#board.animate(state.last);
     this.#shown = state;
-    this.#board.point(arrowsOf(analysis));
     const [white, black] = state.outcome?.points ?? [1, 1];
-    const analysing = this.#parts.settings.analyse && !state.outcome && !isTesting(this.#parts);
+    const analysing = settings.analyse && !state.outcome && !isTesting(this.#parts);
+    this.#board.point(arrowsOf(analysis, settings.lines), analysing ? badgesOf(analysis.moves, entry) : []);
     drawBar(analysing ? analysis.lines[0]?.score.expected : white / (white + black), flipped);
     drawStatus(statusOf(this.#parts, state));
-    drawFen(draft ? editor.fen() : state.fen);
+    const fen = editor.typed ?? (draft ? editor.fen() : state.fen);
+    if (field("fen").value !== fen) field("fen").value = fen;
     if (!draft) return;
     field("editor-side").value = draft.side;
     setText(byId("editor-help"), word(state.towers ? "towerHelp" : "editorHelp"));

@@ -1,46 +1,60 @@
 // The players, their clocks, and a line on how the game stands.
 
-import { SIDES } from "../model/game.js";
-import { isWord, word } from "../text/language.js";
+import { SIDES, opposite } from "../model/game.js";
+import { TERMINATIONS } from "../model/match.js";
+import { word, wordOr } from "../text/language.js";
 import { byId, setText } from "./dom.js";
 import { clockText, resultText } from "./format.js";
+import { dismiss } from "./notices.js";
 
 /**
  * @typedef {import("../model/game.js").Game} Game
  * @typedef {import("../model/game.js").Side} Side
  * @typedef {import("../control/engine.js").State} State
- * @typedef {import("../control/engine.js").Outcome} Outcome
  */
 
 /** @type {Record<string, Side | null>} */
 const WINNERS = { "1-0": "white", "0-1": "black", "1/2-1/2": null };
 
-/** @param {Side | null} winner */
-const verdict = (winner) => word(winner ? `${winner}Wins` : "drawn");
-
-/** @param {Outcome} outcome @param {boolean} withPoints */
-function outcomeText({ winner, points, code }, withPoints) {
-  return `${verdict(winner)}${withPoints ? ` ${points.join("–")}` : ""}${isWord(code) ? `: ${word(code)}` : ""}`;
+/** @param {Side | null} winner @param {Side} [human] */
+function verdict(winner, human) {
+  if (!winner) return word("drawn");
+  return word(human ? (winner === human ? "youWon" : "youLost") : `${winner}Wins`);
 }
 
+/** @param {string} result @param {string} cause */
+const because = (result, cause) => (cause ? `${result}: ${cause}` : result);
+
 /** How the game ended, if it did at the cursor. @param {Game} game @param {State} state */
-export function endingText(game, state) {
-  if (state.outcome) return outcomeText(state.outcome, state.routes.length > 1);
-  const { result } = game.heading;
-  if (result === "*" || game.cursor !== game.end() || !(game.heading.closed || game.cursor > 0)) return "";
-  const [winner, ending] = [WINNERS[result], game.match?.ending];
-  if (winner === undefined) return resultText(result);
-  if (ending === "agreed") return `${verdict(winner)}: ${word("agreed")}`;
-  const loser = winner === "white" ? "black" : "white";
-  if (ending === "resigned") return `${verdict(winner)}: ${word(`${loser}Resigned`)}`;
-  return ending === "onTime" ? `${verdict(winner)}: ${word(`${loser}OutOfTime`)}` : verdict(winner);
+export function endingText(game, { outcome, routes, side }) {
+  const atEnd = game.cursor === game.end();
+  const human = atEnd ? game.match?.human : undefined;
+  if (outcome) {
+    const points = routes.length > 1 ? ` ${outcome.points.join("–")}` : "";
+    const cause = outcome.code === "no_move" ? word(`${side}HasNoMove`) : wordOr(outcome.code, "");
+    return because(verdict(outcome.winner, human) + points, cause);
+  }
+  const winner = WINNERS[game.result];
+  if (game.result === "*" || !atEnd || !game.heading.closed) return "";
+  if (winner === undefined) return resultText(game.result);
+  const ending =
+    game.match?.ending ?? Object.keys(TERMINATIONS).find((it) => TERMINATIONS[it] === game.tag("Termination"));
+  const loser = winner && opposite(winner);
+  const causes = loser
+    ? { resigned: word(`${loser}Resigned`), onTime: word(`${loser}OutOfTime`) }
+    : { agreed: word("agreed") };
+  return because(
+    verdict(winner, human),
+    /** @type {Record<string, string | undefined>} */ (causes)[ending ?? ""] ?? "",
+  );
 }
 
 /** Vigman's games that are over. @param {State} state */
 export function boardsText({ boards = [] }) {
   if (boards.length < 2) return "";
   const texts = boards.map(
-    (outcome, lane) => outcome && word(lane ? "lightGame" : "darkGame", outcomeText(outcome, false)),
+    (outcome, lane) =>
+      outcome && word(lane ? "lightGame" : "darkGame", because(verdict(outcome.winner), wordOr(outcome.code, ""))),
   );
   return texts.filter(Boolean).join("\n");
 }
@@ -58,6 +72,8 @@ export function drawPlayers(game, timeOf, ticking) {
 
 /** @param {{status: string, over: boolean, detail: string}} lines */
 export function drawStatus({ status, over, detail }) {
+  // Nothing may hide the end of a game.
+  if (over && byId("status").textContent !== status) dismiss();
   setText(byId("status"), status);
   byId("status").classList.toggle("over", over);
   setText(byId("detail"), detail);
