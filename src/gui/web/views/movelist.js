@@ -82,10 +82,10 @@ export class MoveList {
   /** @type {unknown[]} */
   #drawn = [];
 
-  /** @param {Game} game @param {string} tab the list's height depends on it */
-  draw(game, tab) {
+  /** @param {Game} game @param {string} layout what the list's height depends on */
+  draw(game, layout) {
     if (game.nodes !== this.#drawn) this.#root.replaceChildren(rows(game));
     this.#drawn = game.nodes;
-    this.#mark(game, tab);
+    this.#mark(game, layout);
   }
 }

@@ -179,7 +179,7 @@ export class Page {
     drawAnalysis(parts.analysis, parts.settings);
     drawGraph(game);
     drawNotes(game);
-    this.#moveList.draw(game, layout.tab);
+    this.#moveList.draw(game, `${layout.tab} ${parts.settings.analyse}`);
     this.#gameList.draw(library.collections(), desk.document);
     drawExplorer(parts.explorer.findings, parts.explorer.book, shelf.source !== "" && !isTesting(parts));
     drawSolver(parts.solver, !isTesting(parts));
