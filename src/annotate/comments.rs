@@ -69,7 +69,7 @@ fn add_variation(node: &mut Node, moves: &[Move], comment: Option<String>) {
 }
 
 /// A comment with every score and all chances cut out, unless nothing else is left.
-fn without_scores(comment: String) -> Option<String> {
+pub(super) fn without_scores(comment: String) -> Option<String> {
     [SCORE_COMMAND, CHANCES_COMMAND].into_iter().try_fold(comment, without_command)
 }
 

@@ -3,8 +3,8 @@
 use super::words::Words;
 use crate::notation::pdn::{FirstPly, Record};
 use crate::rules::{Color, Move};
+use crate::study::known_tag;
 use crate::study::lines::numbered;
-use crate::study::{known_tag, player};
 
 const STYLE: &str = "
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; color: #222; background: #fff }
@@ -34,7 +34,7 @@ pub(crate) fn line(first: impl Into<FirstPly>, from: usize, moves: &[Move]) -> S
 
 /// Both players, with the colour for one that has no name.
 pub(super) fn players(words: &Words, record: &Record) -> String {
-    let name = |side| escaped(player(record, side).unwrap_or(words.side(side)));
+    let name = |side| escaped(words.name(record, side));
     format!("{} – {}", name(Color::White), name(Color::Black))
 }
 

@@ -6,17 +6,14 @@ use super::review::{Mark, Review, ReviewedMove};
 use super::summary::{Summary, rounded};
 use crate::notation::pdn::Record;
 use crate::rules::Color;
+use crate::study::exercise::Exercise;
 use crate::study::judge::Assessment;
 use crate::study::lines::names;
 use crate::study::player;
 
 impl Review {
-    pub fn to_json(&self, record: &Record) -> Value {
+    pub fn to_json(&self, record: &Record, exercises: &[Exercise]) -> Value {
         let summary = |side| Summary::default().with(self, side).to_json();
-        let exercise = |(ply, reviewed): (usize, &ReviewedMove)| {
-            let (shot, fen) = (reviewed.shot.as_ref()?, reviewed.before.to_string());
-            Some(json!({ "ply": ply, "fen": fen, "played": reviewed.starts(shot), "solution": names(shot) }))
-        };
         json!({
             "white": player(record, Color::White),
             "black": player(record, Color::Black),
@@ -26,7 +23,7 @@ impl Review {
             "start": with_assessment(json!({}), self.start),
             "moves": self.moves.iter().enumerate().map(move_json).collect::<Value>(),
             "summary": { "white": summary(Color::White), "black": summary(Color::Black) },
-            "exercises": self.moves.iter().enumerate().filter_map(exercise).collect::<Value>(),
+            "exercises": exercises.iter().map(Exercise::to_json).collect::<Value>(),
         })
     }
 }

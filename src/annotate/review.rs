@@ -58,8 +58,6 @@ pub(crate) struct ReviewedMove {
     /// The share of a point given away, if there was a choice.
     pub loss: Option<f32>,
     pub remark: Option<Remark>,
-    /// A shot in the position before the move, which alone wins there.
-    pub shot: Option<Vec<Move>>,
 }
 
 impl ReviewedMove {

@@ -67,7 +67,7 @@ impl Reviewer {
                 return Ok(None);
             }
             let before = *desk.game.position();
-            let mut reviewed = ReviewedMove { before, mv, after: now, loss: None, remark: None, shot: None };
+            let mut reviewed = ReviewedMove { before, mv, after: now, loss: None, remark: None };
             now = desk.weigh(&mut reviewed).unwrap_or_else(|| desk.assess());
             moves.push(reviewed);
         }
@@ -192,35 +192,27 @@ impl Desk<'_> {
         self.complete(&line.moves, SHOWN_PLIES + 1).split_off(1)
     }
 
-    /// Finds out whether the best move is a shot for an exercise, or earns the player a `!`. Either
-    /// must be the only move that keeps the result.
+    /// Finds out whether the player has earned a `!`, by the only move that keeps the result.
     fn look_for_merit(&mut self, reviewed: &mut ReviewedMove, best: &Opinion) -> Option<()> {
-        let (mv, side) = (best.moves[0], self.side());
+        let (mv, side) = (Some(best.moves[0]).filter(|_| reviewed.starts(&best.moves))?, self.side());
         let result = best.assessment.chances_of(side).verdict().filter(|&result| result != Wdl::Loss)?;
         let offers = !mv.is_capture() && reviewed.before.play(&mv).has_capture();
         let is_shot = offers && result == Wdl::Win && shot_length(&self.complete(&best.moves, 1)).is_some();
-        let is_found = reviewed.starts(&best.moves);
-        if !(is_shot || is_found && self.is_missed_at_a_glance(&mv)) {
+        if !is_shot && !self.is_missed_at_a_glance(&mv) {
             return None;
         }
         let rival = self.think(self.nodes / 4, Choice::Except(&mv))?;
         if gap(side, best.assessment, rival.assessment) < SUSPECT {
             return None;
         }
-        let known = Some(reviewed.after).filter(|after| is_found && after.chances.result().is_some());
+        let known = Some(reviewed.after).filter(|after| after.chances.result().is_some());
         let (best, rival) = self.compare(&mv, known, |own, rival| gap(side, own, rival))?;
         let [own, others] = [&best, &rival].map(|line| line.assessment.chances_of(side));
         if !changes_result(own, others) || own.verdict() != Some(result) {
             return None;
         }
-        if is_found {
-            let (stake, sequel) = (own.expected() - others.expected(), self.sequel(&best));
-            reviewed.remark = Some(Remark { mark: Mark::OnlyMove, stake, better: Vec::new(), sequel });
-        }
-        if is_shot {
-            let line = self.complete(&best.moves, 1);
-            reviewed.shot = shot_length(&line).map(|length| line[..length].to_vec());
-        }
+        let (stake, sequel) = (own.expected() - others.expected(), self.sequel(&best));
+        reviewed.remark = Some(Remark { mark: Mark::OnlyMove, stake, better: Vec::new(), sequel });
         Some(())
     }
 
@@ -252,20 +244,13 @@ fn one_ply_on(mut assessment: Assessment) -> Assessment {
     assessment
 }
 
-/// The later moves of a combination belong to its first, and a shot that stays on the board is one.
+/// The later moves of a combination belong to its first.
 fn drop_follow_ups(moves: &mut [ReviewedMove]) {
-    let (mut praised, mut shots) = ([false; 2], [None::<Move>; 2]);
-    let mut in_shot = [false; 2];
+    let mut praised = [false; 2];
     for ply in 0..moves.len() {
-        let (side, is_forced_on) = (ply % 2, ply > 0 && moves[ply - 1].mv.is_capture());
-        let reviewed = &mut moves[ply];
-        let (is_only, first) =
-            (reviewed.mark() == Some(Mark::OnlyMove), reviewed.shot.as_ref().map(|shot| shot[0]));
-        let (was_praised, was_in_shot) = (praised[side] && is_forced_on, in_shot[side] && is_forced_on);
-        praised[side] = is_only || was_praised;
-        in_shot[side] = was_in_shot || reviewed.shot.as_ref().is_some_and(|shot| reviewed.starts(shot));
-        reviewed.remark.take_if(|_| is_only && was_praised);
-        reviewed.shot.take_if(|_| was_in_shot || first == shots[side]);
-        shots[side] = first;
+        let was_praised = praised[ply % 2] && moves[ply - 1].mv.is_capture();
+        let is_only = moves[ply].mark() == Some(Mark::OnlyMove);
+        praised[ply % 2] = is_only || was_praised;
+        moves[ply].remark.take_if(|_| is_only && was_praised);
     }
 }

@@ -8,7 +8,6 @@ use super::review::{Mark, Review};
 use super::words::Language;
 use crate::notation::pdn::Record;
 use crate::rules::Color;
-use crate::study::player;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Summary {
@@ -64,7 +63,7 @@ impl Players {
 
     pub fn add(&mut self, record: &Record, review: &Review) {
         for side in [Color::White, Color::Black] {
-            let name = player(record, side).unwrap_or(self.language.words().side(side));
+            let name = self.language.words().name(record, side);
             let summary = self.by_name.entry(name.to_owned()).or_default();
             *summary = summary.with(review, side);
         }

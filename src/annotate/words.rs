@@ -2,7 +2,10 @@
 
 use std::str::FromStr;
 
+use crate::notation::pdn::Record;
 use crate::rules::{Color, Variant};
+use crate::study::exercise::Theme;
+use crate::study::player;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Language {
@@ -44,6 +47,17 @@ pub(crate) struct Words {
     pub best_play_after: &'static str,
     pub found: &'static str,
     pub missed: &'static str,
+    pub avoided: &'static str,
+    pub games: &'static str,
+    pub mistakes: &'static str,
+    pub no_mistakes: &'static str,
+    pub level: &'static str,
+    pub last_move: &'static str,
+    pub as_good: &'static str,
+    pub but_not: &'static str,
+    pub not_proved: &'static str,
+    /// In the order of [`Theme::ALL`].
+    themes: [&'static str; Theme::ALL.len()],
     pub exercises: &'static str,
     pub answers: &'static str,
     pub no_answer: &'static str,
@@ -55,6 +69,15 @@ pub(crate) struct Words {
 impl Words {
     pub fn side(&self, side: Color) -> &'static str {
         self.sides[side as usize]
+    }
+
+    /// A player without a name goes by the colour.
+    pub fn name<'a>(&self, record: &'a Record, side: Color) -> &'a str {
+        player(record, side).unwrap_or(self.side(side))
+    }
+
+    pub fn theme(&self, theme: Theme) -> &'static str {
+        self.themes[theme as usize]
     }
 
     pub fn variant(&self, variant: Variant) -> &'static str {
@@ -76,6 +99,31 @@ const ENGLISH: Words = Words {
     best_play_after: "Best play after",
     found: "Played in the game",
     missed: "The game went",
+    avoided: "The game avoided this trap",
+    games: "Games",
+    mistakes: "Mistakes",
+    no_mistakes: "None was found.",
+    level: "Level",
+    last_move: "After",
+    as_good: "As good",
+    but_not: "Not",
+    not_proved: "Not proved",
+    themes: [
+        "Turkish stroke",
+        "Blocking",
+        "Trapping a king",
+        "Breakthrough",
+        "Combination",
+        "Opposition",
+        "Fork",
+        "The long diagonal",
+        "Sacrifice",
+        "Zugzwang",
+        "Exchange",
+        "Attack",
+        "Making a king",
+        "Quiet move",
+    ],
     exercises: "Exercises",
     answers: "Answers",
     no_answer: "No answer is given",
@@ -97,6 +145,31 @@ const RUSSIAN: Words = Words {
     best_play_after: "Лучшая игра после",
     found: "Так и было в партии",
     missed: "В партии было",
+    avoided: "В партии этой ошибки не было",
+    games: "Партии",
+    mistakes: "Ошибки",
+    no_mistakes: "Ошибок не найдено.",
+    level: "Уровень",
+    last_move: "После",
+    as_good: "Можно и",
+    but_not: "Но не",
+    not_proved: "Не доказано",
+    themes: [
+        "Турецкий удар",
+        "Запирание",
+        "Ловля дамки",
+        "Прорыв",
+        "Комбинация",
+        "Оппозиция",
+        "Вилка",
+        "Большая дорога",
+        "Жертва",
+        "Цугцванг",
+        "Размен",
+        "Нападение",
+        "Проход в дамки",
+        "Тихий ход",
+    ],
     exercises: "Упражнения",
     answers: "Ответы",
     no_answer: "Ответ не указан",

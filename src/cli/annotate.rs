@@ -11,9 +11,11 @@ use super::common::{Outcome, RulesArgs, StyleArg, Usage, VariantArg, note, threa
 use super::endings::TablesArgs;
 use super::filter::FilterArgs;
 use super::{collection, columns, ordered};
-use crate::annotate::{DEFAULT_NODES, Language, Players, Review, Reviewer, report};
+use crate::annotate::report::Report;
+use crate::annotate::{DEFAULT_NODES, Language, Players, Review, Reviewer};
 use crate::notation::pdn::{PdnError, Record};
 use crate::rules::Game;
+use crate::study::exercise::{Collection, Exercise, Finder, Wanted};
 use crate::support::files::{Kind, Output};
 use crate::support::interrupt;
 
@@ -27,7 +29,7 @@ pub(super) struct Args {
     /// Also write a report with a summary for each player, graphs and diagrams
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Also write the shots, played or missed, as exercises in PDN; `worksheet` prints them
+    /// Also write the exercises in the games, as the command `exercises` does; `worksheet` prints them
     #[arg(long, value_name = "FILE")]
     exercises: Option<PathBuf>,
     /// Print one JSON object in place of the games
@@ -61,6 +63,7 @@ pub(super) struct Args {
 
 /// A game with its number in the file.
 type Numbered = (u64, Result<Record, PdnError>);
+type Findings = (Review, Vec<Exercise>);
 
 pub(super) fn run(args: &Args) -> Outcome {
     let filter = args.filter.filter(args.game.variant)?;
@@ -78,9 +81,16 @@ pub(super) fn run(args: &Args) -> Outcome {
     let (bar, stop) = (ordered::bar_for(&args.file, "games", || Ok(open()?.count()))?, interrupt::catch());
     // After Ctrl-C the rest of a file is copied out unreviewed, but a pipe is not waited for.
     let games = games.take_while(|_| !stop.load(Relaxed) || args.file.is_file());
+    let study = |record: &Record| -> Result<Option<Findings>> {
+        let (reviewer, stopped) = (reviewer(record), || stop.load(Relaxed));
+        let Some(review) = reviewer.review(record, stop)? else { return Ok(None) };
+        let finder = Finder::new(reviewer.tables.as_ref(), &stopped);
+        let exercises = (args.json || args.exercises.is_some()).then(|| finder.in_game(record));
+        Ok(Some((review, exercises.transpose()?.unwrap_or_default())))
+    };
     let review = |(number, game): Numbered| {
         let wanted = game.as_ref().ok().filter(|_| !stop.load(Relaxed));
-        let review = wanted.map_or(Ok(None), |record| reviewer(record).review(record, stop));
+        let review = wanted.map_or(Ok(None), study);
         (number, game, review)
     };
     let status =
@@ -102,11 +112,11 @@ pub(super) fn run(args: &Args) -> Outcome {
 /// What has been written, and what is kept for the files at the end.
 struct Results<'a> {
     args: &'a Args,
-    report: Option<(Output, String)>,
+    report: Option<(Output, Report)>,
     exercises: Option<(Output, String)>,
     players: Players,
     reviewed: u64,
-    shots: usize,
+    gathered: Collection,
     all_good: bool,
     /// The first failure of standard output. The files are still worth finishing after it.
     printing: io::Result<()>,
@@ -120,36 +130,33 @@ impl<'a> Results<'a> {
         {
             return Err(Usage("--html and --exercises name the same file".into()).into());
         }
-        let claim = |path: Option<&Path>, kind| {
-            path.map(|path| anyhow::Ok((Output::claim(path, kind, &[&args.file])?, String::new())))
-                .transpose()
-        };
+        let claim =
+            |path: Option<&Path>, kind| path.map(|path| Output::claim(path, kind, &[&args.file])).transpose();
         Ok(Results {
             args,
-            report: claim(args.html.as_deref(), Kind::HTML)?,
-            exercises: claim(args.exercises.as_deref(), EXERCISES)?,
+            report: claim(args.html.as_deref(), Kind::HTML)?.map(|out| (out, Report::new(args.language))),
+            exercises: claim(args.exercises.as_deref(), EXERCISES)?.map(|out| (out, String::new())),
             players: Players::new(args.language),
             reviewed: 0,
-            shots: 0,
+            gathered: Collection::default(),
             all_good: true,
             printing: Ok(()),
         })
     }
 
-    fn add(&mut self, number: u64, mut record: Record, review: Option<Review>) -> Result<()> {
+    fn add(&mut self, number: u64, mut record: Record, findings: Option<Findings>) -> Result<()> {
         let (language, style) = (self.args.language, self.args.style.pdn_style);
-        if let Some(review) = review {
+        if let Some((review, exercises)) = findings {
             self.players.add(&record, &review);
-            if let Some((_, sections)) = &mut self.report {
-                *sections += &report::section(language, &record, &review);
+            if let Some((_, report)) = &mut self.report {
+                report.add(number, &record, &review);
             }
             if let Some((_, text)) = &mut self.exercises {
-                let exercises = review.exercises(language, &record);
-                text.extend(exercises.iter().map(|exercise| exercise.display(style).to_string()));
-                self.shots += exercises.len();
+                let new = exercises.iter().filter(|exercise| self.gathered.admit(exercise, &Wanted::ANY));
+                text.extend(new.map(|it| it.to_record(language, Some(&record)).display(style).to_string()));
             }
             if self.args.json {
-                let mut object = review.to_json(&record);
+                let mut object = review.to_json(&record, &exercises);
                 object["game"] = number.into();
                 self.print(format!("{}{object}\n", if self.reviewed == 0 { "{\"games\":[\n" } else { "," }));
             }
@@ -172,12 +179,10 @@ impl<'a> Results<'a> {
     }
 
     fn finish(self) -> Result<()> {
-        let page = |(out, sections): &(Output, String)| {
-            out.write(report::page(self.args.language, &self.players, sections).as_bytes())
-        };
+        let page = |(out, report): &(Output, Report)| out.write(report.page(&self.players).as_bytes());
         let report = self.report.as_ref().filter(|_| self.reviewed > 0).map_or(Ok(()), page);
         let exercises = self.exercises.as_ref().map_or(Ok(()), |(out, text)| {
-            note(format_args!("exercises found: {}", self.shots));
+            note(format_args!("exercises found: {}", self.gathered.count()));
             out.write(text.as_bytes())
         });
         if self.reviewed == 0 && (self.report.is_some() || self.exercises.is_some()) {

@@ -16,7 +16,7 @@ use crate::notation::list::{Entry, Expected};
 use crate::notation::pdn::{ChosenRules, GameResult, Record};
 use crate::rules::{Color, Game, Move, Position};
 use crate::study::lines::names;
-use crate::study::player;
+use crate::study::{Claim, player};
 use crate::support::interrupt;
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub(super) struct BatchArgs {
     /// Take every position of a list of FENs, or of a PDN file; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves", "pdn"])]
     pub batch: Option<PathBuf>,
-    /// Which position of each game in the batch; at the start, its first move and result are expected
+    /// Which position of each game in the batch; at the start, its solution and result are expected
     #[arg(long, value_enum, ignore_case = true, requires = "batch")]
     at: Option<At>,
 }
@@ -41,16 +41,16 @@ pub(super) struct Task {
     pub game: Game,
     /// The game that it came from; a FEN is one without moves.
     pub record: Record,
-    expected: Expected,
+    pub claim: Claim,
 }
 
 impl Task {
     /// Whether the moves found and a result are those expected, if anything is.
     pub fn is_solved_by(&self, moves: &[Move], result: GameResult) -> Option<bool> {
-        let Expected { moves: wanted, avoided, result: wanted_result } = &self.expected;
+        let Expected { moves: wanted, avoided, result: wanted_result } = &self.claim.expected;
         let is_found = |mv| moves.iter().any(|other| self.game.position().same_move(mv, other));
         let move_fits = (wanted.is_empty() || wanted.iter().any(is_found)) && !avoided.iter().any(is_found);
-        (self.expected != Expected::default())
+        (self.claim.expected != Expected::default())
             .then(|| move_fits && wanted_result.is_none_or(|it| it == result))
     }
 
@@ -58,10 +58,11 @@ impl Task {
     pub fn labelled(&self, mut object: Value, solved: Option<bool>) -> String {
         object["name"] = self.name.as_str().into();
         if let Some(solved) = solved {
-            let result = self.expected.result.map(|result| result.to_string());
-            object["expected"] = json!({ "moves": names(&self.expected.moves), "result": result });
-            if !self.expected.avoided.is_empty() {
-                object["expected"]["avoid"] = names(&self.expected.avoided).into();
+            let expected = &self.claim.expected;
+            let result = expected.result.map(|result| result.to_string());
+            object["expected"] = json!({ "moves": names(&expected.moves), "result": result });
+            if !expected.avoided.is_empty() {
+                object["expected"]["avoid"] = names(&expected.avoided).into();
             }
             object["solved"] = solved.into();
         }
@@ -128,18 +129,15 @@ impl Batch<'_> {
         Ok(ExitCode::from(if stop.load(Relaxed) { interrupt::EXIT_STATUS } else { u8::from(bad > 0) }))
     }
 
-    fn task(&self, Entry { name, record, mut expected, game: number, .. }: Entry) -> Result<Task> {
+    fn task(&self, Entry { name, record, expected, game: number, .. }: Entry) -> Result<Task> {
         let record = record.map_err(|error| collection::advised(&error, &error.cause))?;
         let is_set_up = record.start != Position::start(record.start.variant());
         let is_task = record.tag(EXERCISE_TAG).is_some() || self.set_up_is_task && is_set_up;
         let at_start = self.args.at.map_or(is_task, |at| at == At::Start) || record.main.nodes.is_empty();
-        if at_start && number.is_some() {
-            expected.moves.extend(record.main.nodes.first().map(|node| node.mv));
-            expected.result = Some(record.result).filter(|&result| result != GameResult::Unknown);
-        }
+        let claim = if at_start && number.is_some() { Claim::of_record(&record) } else { expected.into() };
         let game = if at_start { Game::new(record.start, record.rules) } else { record.game() };
         let name = number.map_or_else(|| name.clone(), |number| game_name(&record, number, &name));
-        Ok(Task { name, game, record, expected })
+        Ok(Task { name, game, record, claim })
     }
 }
 

@@ -11,6 +11,7 @@ mod columns;
 mod common;
 mod diagram;
 mod endings;
+mod exercises;
 mod explore;
 mod filter;
 mod gui;
@@ -54,7 +55,9 @@ enum Command {
     Solve(solve::Args),
     /// Show the moves that were played in a position, and the games
     Explore(explore::Args),
-    /// Make a printable page of exercises, with the answers apart
+    /// Find proved and graded exercises, in a file of games or by self-play
+    Exercises(exercises::Args),
+    /// Make a printable page of exercises, with the answers checked and set apart
     Worksheet(worksheet::Args),
     /// Draw a position as SVG
     Diagram(diagram::Args),
@@ -96,6 +99,7 @@ fn dispatch(command: Command) -> Outcome {
         Command::Annotate(args) => annotate::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Explore(args) => explore::run(&args),
+        Command::Exercises(args) => exercises::run(&args),
         Command::Worksheet(args) => worksheet::run(&args),
         Command::Diagram(args) => diagram::run(&args),
         Command::Book(args) => book::run(&args),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::collection::{ReadingArgs, advised};
 use crate::notation::list::{self, Positions};
 use crate::notation::pdn::ChosenRules;
-use crate::rules::{Game, Rules, Variant};
+use crate::rules::{Game, Move, Rules, Variant};
 
 #[derive(clap::Args)]
 pub(super) struct PositionArgs {
@@ -53,6 +53,13 @@ impl PositionArgs {
         };
         self.reading.play(&mut game, &self.moves)?;
         Ok(game)
+    }
+
+    /// The moves that these words play from the end of `game`.
+    pub fn line_from(&self, game: &Game, words: &[String]) -> Result<Vec<Move>> {
+        let mut line = game.clone();
+        self.reading.play(&mut line, words)?;
+        Ok(line.moves()[game.moves().len()..].to_vec())
     }
 
     /// The entries of a list, in the variant that the arguments name unless their tags name another.

@@ -40,5 +40,5 @@ pub use piece::{Color, Piece, Tower};
 pub use position::{Position, SetupError};
 pub use route::{Move, Route};
 pub(crate) use stacked::Stacked;
-pub(crate) use variant::{Ruleset, Spec, rulesets};
+pub(crate) use variant::{Crowning, Ruleset, Spec, rulesets};
 pub use variant::{UnknownVariant, Variant};

@@ -20,13 +20,13 @@ fn edited_exercises_and_reports_survive_the_next_review() {
     output(ANNOTATE, &args, "");
     output(ANNOTATE, &args, "");
     let [all, page] = [&shots, &report].map(|path| fs::read_to_string(path).unwrap());
-    let (chosen, signed) = (&all[..all.rfind("[Exercise").unwrap()], page.replace("Anna", "Anna, 2nd class"));
+    let (chosen, signed) = (&all.replace("Club", "Lesson 1"), page.replace("Anna", "Anna, 2nd class"));
     fs::write(&shots, chosen).unwrap();
     fs::write(&report, &signed).unwrap();
     let (status, _, errors) = attempt(ANNOTATE, &args, "");
     assert!(status == Some(1) && errors.contains(&new_shots) && errors.contains(&new_report), "{errors}");
     let found = [shots, report, new_shots, new_report].map(|path| fs::read_to_string(path).unwrap());
-    assert_eq!(found, [chosen, &signed, &all, &page]);
+    assert_eq!(found, [chosen.as_str(), &signed, &all, &page]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! From games to a worksheet, and diagrams.
 
-use crate::tools::{SHOT_GAME, attempt, output};
+use crate::proofs::SHOT;
+use crate::tools::{SHOT_GAME, attempt, case, output};
 
 #[test]
 fn a_shot_becomes_an_exercise_and_then_a_worksheet() {
@@ -19,7 +20,7 @@ fn a_shot_becomes_an_exercise_and_then_a_worksheet() {
     }
     let [pdn, report] = [&exercises, &report].map(|path| std::fs::read_to_string(path).unwrap());
     assert!(
-        pdn.contains("[Exercise \"2.\"]") && pdn.contains("1. c3-d4 ") && pdn.contains("a3-b4}"),
+        pdn.contains("[Exercise \"2.\"]") && pdn.contains("1. c3-d4! ") && pdn.contains("a3-b4}"),
         "{pdn}"
     );
     assert!(report.contains("lang=\"ru\"") && report.contains("Опровержение") && !report.contains("<i>"));
@@ -41,8 +42,60 @@ fn a_worksheet_takes_a_list_but_not_whole_games() {
             && sheet.contains("h6-c1")
             && sheet.matches("<svg").count() == 1
     );
-    let (status, _, errors) = attempt("worksheet -", &[], "1. c3-d4 *");
-    assert!(status == Some(1) && errors.contains("annotate --exercises"), "{errors}");
+    let (status, answers, errors) = answers("", &format!("1. c3-d4 *\n\n{}", case("worksheet-trap.pdn")));
+    assert!(
+        status == Some(1) && errors.contains("shashki exercises") && answers.contains("c3-d4"),
+        "{errors}"
+    );
+}
+
+/// The exit status, the text of the answers, and the messages.
+fn answers(options: &str, input: &str) -> (Option<i32>, String, String) {
+    let nodes = if options.contains("--nodes") { "" } else { " --nodes 300000" };
+    let (status, page, errors) = attempt(&format!("worksheet -{nodes}{options}"), &[], input);
+    let marked = page.split_once("<ol>").unwrap_or_default().1.replace("&nbsp;", " ").replace("<br>", " | ");
+    (status, marked.split('<').map(|part| part.split_once('>').unwrap_or_default().1).collect(), errors)
+}
+
+#[test]
+fn a_move_marked_as_bad_is_never_the_answer() {
+    let bare = format!("[FEN \"{SHOT}\"] 1. a3-b4?? c5:a3 0-1");
+    for input in [case("worksheet-trap.pdn"), bare, format!("{SHOT} Trap; am a3-b4")] {
+        let (status, text, errors) = answers("", &input);
+        assert!(status == Some(0) && text.starts_with("1. c3-d4"), "{text}{errors}");
+        assert!(text.contains("Not 1. a3-b4? 1... c5:a3"), "{text}");
+    }
+}
+
+#[test]
+fn every_answer_is_checked() {
+    let (status, text, errors) = answers(" --nodes 4000000", &case("worksheet-two.txt"));
+    assert!(status == Some(1) && errors.contains("h4-g5 only draws"), "{errors}");
+    assert!(text.starts_with("1. c3-d4") && !text.contains("h4-g5"), "{text}");
+    for (input, message) in [
+        (format!("{SHOT}; bm a3-b4"), "a3-b4 loses; the win is kept by c3-d4"),
+        (format!("{SHOT}; am c3-d4"), "c3-d4 is given as a mistake"),
+        (format!("{SHOT}; result draw"), "a win for White, not a draw"),
+        (case("worksheet-unproved.pdn"), "not proved"),
+    ] {
+        let (status, text, errors) = answers("", &input);
+        assert!(status == Some(1) && text.is_empty() && errors.contains(message), "{errors}");
+    }
+    let (_, text, errors) = answers("", &case("study-wrong-line.pdn"));
+    assert!(
+        errors.contains("fails at 2. d2-c3") && text.contains("As good: 1. a5-c3, d8-f6"),
+        "{text}{errors}"
+    );
+    assert!(answers(" --unproved", &case("worksheet-unproved.pdn")).1.starts_with("Not proved: 1. d4-c5"));
+}
+
+#[test]
+fn a_sheet_has_the_solver_at_the_bottom_and_the_level_that_is_asked_for() {
+    let pdn =
+        "[Level \"1\"] [FEN \"W:Wa1:Bh8\"] *\n\n[Level \"2\"] [Theme \"king-trap\"] [FEN \"B:Wa1:BKh6\"] *";
+    let page = output("worksheet - --level 2 --language ru", &[], pdn);
+    assert!(page.matches("<svg").count() == 1 && page.contains("Уровень 2") && page.contains("Ловля дамки"));
+    assert!(page.contains("<circle cx=\"75\" cy=\"5\" r=\"3.9\" fill=\"#fff\""));
 }
 
 #[test]

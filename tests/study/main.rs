@@ -10,6 +10,8 @@ mod checker;
 mod collections;
 #[path = "../common/mod.rs"]
 mod common;
+mod compositions;
+mod exercises;
 mod first_use;
 mod keeping;
 mod lessons;

@@ -90,8 +90,10 @@ fn compare_with_tables(tables: &Tables, pieces: usize, count: usize, nodes: u64)
             "{position}"
         );
         items(&solution["main_line"]).iter().fold(*position, |now, step| {
-            assert!(items(&step["duals"]).iter().all(|mv| value(&now, mv) == "win"), "{position}");
-            assert!(items(&step["refuted"]).iter().all(|mv| value(&now, mv) != "win"), "{position}");
+            let goal = if solution["verdict"] == "draw" { "draw" } else { "win" };
+            let reaches = |mv| [goal, "win"].contains(&value(&now, mv));
+            assert!(items(&step["duals"]).iter().all(reaches), "{position}");
+            assert!(!items(&step["refuted"]).iter().any(reaches), "{position}");
             after(&now, &step["move"]).unwrap()
         });
         if is_decided(&solution) {

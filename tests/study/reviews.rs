@@ -99,7 +99,21 @@ fn a_game_is_written_while_the_next_is_awaited_and_a_closed_pipe_keeps_the_repor
     write!(input, "1. c3-d4 *\n\n{SHOT_GAME}").unwrap();
     drop(input);
     assert!(child.wait().unwrap().success());
-    assert_eq!(std::fs::read_to_string(report).unwrap().matches("<h2>").count(), 3);
+    assert_eq!(std::fs::read_to_string(report).unwrap().matches("<h2 id=game-").count(), 3);
+}
+
+#[test]
+fn the_report_leads_from_a_player_to_each_mistake() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("report.html").display().to_string();
+    output(ANNOTATE, &["--html", &path], &format!("{SHOT_GAME}\n{}", SHOT_GAME.replace("Anna", "Vera")));
+    let page = std::fs::read_to_string(path).unwrap();
+    for link in page.split("href=\"#").skip(1).filter_map(|rest| rest.split('"').next()) {
+        assert_eq!(page.matches(&format!(" id={link}>")).count(), 1, "{link}");
+    }
+    assert!(page.contains("<a href=\"#player-2\">Boris</a>") && page.contains("\"#game-2\">Vera – Boris"));
+    let list = page.split("<h3 id=player-2>").nth(1).unwrap().split("<h3").next().unwrap();
+    assert!([1, 2].iter().all(|game| list.contains(&format!("#game-{game}-ply-0\">1... b6-c5??"))), "{list}");
 }
 
 #[test]

@@ -12,6 +12,10 @@ const PATIENCE: Duration = Duration::from_secs(300);
 pub const SHOT_GAME: &str = "[White \"Anna\"] [Black \"Boris\"] [Event \"Club\"]\n\
     [FEN \"B:Wa3,c3,f4,h4:Bb6,d6,g7,f8\"]\n1... b6-c5 2. c3-d4 c5:e3:g5 3. h4:f6:h8 *\n";
 
+pub fn case(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/data/cases/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 /// Runs a command, given as words with spaces between, and then `more` arguments as they are.
 pub fn attempt(words: &str, more: &[&str], input: &str) -> (Option<i32>, String, String) {
     let mut command = assert_cmd::Command::from_std(crate::common::shashki());

@@ -24,7 +24,7 @@ use crate::notation::diagram;
 use crate::notation::pdn::ChosenRules;
 use crate::rules::Game;
 use crate::study::certificate::Certificate;
-use crate::study::{Finding, Solution, SolveLimits, solve, solve_and_certify};
+use crate::study::{Claim, Finding, Ruling, Solution, SolveLimits, solve_and_certify, solve_claim};
 use crate::support::files::Output;
 use crate::support::interrupt;
 use crate::tables::Tables;
@@ -42,6 +42,9 @@ pub(super) struct Args {
     position: PositionArgs,
     #[command(flatten)]
     batch: BatchArgs,
+    /// The author's solution, to be checked; it may be pasted with its numbers
+    #[arg(long, value_name = "MOVE", num_args = 1.., conflicts_with_all = ["batch", "check", "holder", "store"])]
+    line: Vec<String>,
     /// Seconds for each position [default: 10, without --nodes]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
@@ -51,7 +54,7 @@ pub(super) struct Args {
     /// Memory for the search of each position
     #[arg(long, value_name = "MB", default_value_t = SolveLimits::default().megabytes, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_MEGABYTES))]
     memory: usize,
-    /// Stop at the first proof, without looking for other keys or for duals
+    /// Stop at the first proof, without looking for other keys or for duals; an expected move is tried first
     #[arg(long)]
     first: bool,
     /// The most moves of a proof to print [default: 250000 in JSON, 2000 in PDN]
@@ -165,6 +168,7 @@ pub(super) fn run(args: &Args) -> Outcome {
 
 fn solve_one(args: &Args, game: &Game, endings: &Endings, output: Option<&Output>) -> Result<()> {
     let (mut out, position) = (io::stdout().lock(), game.position());
+    let claim = Claim::of_moves(&args.position.line_from(game, &args.line).context("--line")?);
     // Caught before the board shows, so that whoever sees it can rely on Ctrl-C.
     interrupt::catch();
     if args.format() == Format::Text {
@@ -173,8 +177,8 @@ fn solve_one(args: &Args, game: &Game, endings: &Endings, output: Option<&Output
     let tables = endings.for_game(game);
     let (started, limits, stop) = (Instant::now(), args.limits(), args.stop(args.time()));
     let (solution, certificate) = match output {
-        Some(_) => solve_and_certify(game, tables.as_ref(), &limits, &stop, &args.stop(None))?,
-        None => (solve(game, tables.as_ref(), &limits, &stop)?, None),
+        Some(_) => solve_and_certify(game, &claim, tables.as_ref(), &limits, &stop, &args.stop(None))?,
+        None => (solve_claim(game, &claim, tables.as_ref(), &limits, &stop)?, None),
     };
     let time = started.elapsed();
     match args.format() {
@@ -197,14 +201,24 @@ fn json(solution: &Solution, time: Duration) -> Value {
     object
 }
 
+/// Whether the author's line is proved, and there is no key that the author does not know of.
+fn stands(claim: &Claim, solution: &Solution) -> bool {
+    let is_known = |cook| claim.mentioned.iter().any(|mv| solution.game.position().same_move(mv, cook));
+    solution.audit.as_ref().is_none_or(|audit| {
+        !matches!(audit.ruling, Ruling::Fails | Ruling::Unproved) && audit.cooks().iter().all(is_known)
+    })
+}
+
 fn answer(args: &Args, task: &Task, tables: Option<&Arc<Tables>>) -> Result<Answer> {
     let started = Instant::now();
-    let solution = solve(&task.game, tables, &args.limits(), &args.stop(args.time()))?;
+    let solution = solve_claim(&task.game, &task.claim, tables, &args.limits(), &args.stop(args.time()))?;
     let time = started.elapsed();
     let solved = task.is_solved_by(&solution.moves_found(&[solution.verdict]), solution.result());
-    let solved = solved.map(|fits| fits && solution.verdict != Finding::Unknown);
+    let solved =
+        solved.map(|fits| fits && solution.verdict != Finding::Unknown && stands(&task.claim, &solution));
     let text = match args.format() {
-        Format::Text => text::in_a_line(&task.name, &solution, time, solved),
+        Format::Text if args.first => text::in_a_line(&task.name, &solution, time, solved),
+        Format::Text => text::in_a_line(&task.name, &solution, time, solved) + &text::details(&solution),
         Format::Json => task.labelled(json(&solution, time), solved),
         Format::Pdn => {
             let mut record = solution.to_record();

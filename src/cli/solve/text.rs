@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use crate::cli::columns::printable;
-use crate::rules::Move;
+use crate::rules::{Color, Move};
 use crate::study::lines::{move_number, names, numbered, to_rest};
-use crate::study::{Finding, Limit, Solution};
+use crate::study::{Finding, Limit, Ruling, Solution, Step, Try};
 
 /// The plies of the engine's opinion that are shown.
 const OPINION_PLIES: usize = 10;
@@ -22,17 +22,36 @@ pub(super) fn in_a_line(name: &str, solution: &Solution, time: Duration, solved:
         line += &format!(" by {}", listed(&best));
     }
     let open = solution.moves_found(&[Finding::Unknown]).len();
-    if solution.verdict == Finding::Win && open > 0 {
+    if let Some(audit) = &solution.audit {
+        line += &format!("; the line: {audit}");
+    } else if solution.verdict == Finding::Win && open > 0 {
         line += &format!("; other first moves undecided: {open}");
     }
     let surprise = if solved == Some(false) { "; NOT SOLVED" } else { "" };
     format!("{line}{surprise} ({:.2} s)\n", time.as_secs_f64())
 }
 
+/// The duals of an author's line and the tries, to go under its line in a batch.
+pub(super) fn details(solution: &Solution) -> String {
+    let Some(audit) = solution.audit.as_ref().filter(|audit| audit.ruling != Ruling::Fails) else {
+        return String::new();
+    };
+    let lines = duals(solution.game.position().side(), &audit.steps).into_iter().chain(tries(solution));
+    lines.map(|line| line + "\n").collect()
+}
+
 pub(super) fn in_full(solution: &Solution, time: Duration) -> String {
     let mut lines = vec![verdict(solution)];
     lines.extend(first_moves(solution));
-    lines.extend(main_line(solution));
+    if !solution.tries.is_empty() {
+        lines.extend(["\nTries:".to_owned()].into_iter().chain(tries(solution)));
+    }
+    let audit = solution.audit.as_ref();
+    lines.extend(audit.map(|audit| format!("\nThe author's line: {audit}.")));
+    match audit.filter(|audit| audit.ruling != Ruling::Fails) {
+        Some(audit) => lines.extend(duals(solution.game.position().side(), &audit.steps)),
+        None => lines.extend(main_line(solution)),
+    }
     if let Some(opinion) = &solution.opinion {
         let side = solution.game.position().side();
         let line = numbered(side, 0, to_rest(&opinion.moves, OPINION_PLIES));
@@ -74,6 +93,18 @@ fn first_moves(solution: &Solution) -> Vec<String> {
     groups.into_iter().filter_map(line).collect()
 }
 
+fn tries(solution: &Solution) -> impl Iterator<Item = String> {
+    let side = solution.game.position().side();
+    solution.tries.iter().map(move |Try { mv, finding, refutation }| {
+        let reply = if refutation.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", numbered(side, 1, refutation))
+        };
+        format!("  {} {mv}? {}{reply}", move_number(side, 0), finding.as_failure())
+    })
+}
+
 fn main_line(solution: &Solution) -> Vec<String> {
     let (steps, first) = (&solution.main_line, solution.game.position().side());
     let moves: Vec<_> = steps.iter().map(|step| step.mv).collect();
@@ -86,18 +117,31 @@ fn main_line(solution: &Solution) -> Vec<String> {
         let heading = if proved > 0 { "Then by the tables" } else { "\nMain line, by the tables" };
         lines.push(format!("{heading}: {}", numbered(first, proved, &moves[proved..])));
     }
+    lines.extend(duals(first, steps));
+    if !steps.is_empty() {
+        lines.push("The other moves that are not listed are proved to be worse.".to_owned());
+    }
+    lines
+}
+
+/// The other moves after the key, until the ending is trivial.
+fn duals(first: Color, steps: &[Step]) -> Vec<String> {
+    let mut lines = Vec::new();
     for (ply, step) in steps.iter().enumerate().skip(1) {
-        let lists = [("duals", &step.duals), ("undecided", &step.open)];
+        let place = format!("{} {}", move_number(first, ply), step.mv);
+        if step.is_trivial {
+            if steps[ply..].iter().any(|step| step.duals.len() + step.open.len() > 0) {
+                lines.push(format!("  From {place} on, the ending is trivial and no duals are listed."));
+            }
+            break;
+        }
+        let lists =
+            [("duals", &step.real_duals()), ("waiting moves", &step.waiting), ("undecided", &step.open)];
         let lists = lists.iter().filter(|(_, moves)| !moves.is_empty());
         let notes: Vec<_> = lists.map(|(heading, moves)| format!("{heading}: {}", listed(moves))).collect();
         if !notes.is_empty() {
-            lines.push(format!("  {} {}  {}", move_number(first, ply), step.mv, notes.join("; ")));
+            lines.push(format!("  {place}  {}", notes.join("; ")));
         }
-    }
-    if !steps.is_empty() {
-        lines.push(
-            "Along this line, the winner's moves that are not listed are proved not to win.".to_owned(),
-        );
     }
     lines
 }

@@ -9,13 +9,18 @@ use crate::annotate::{DEFAULT_NODES, Reviewer};
 use crate::book::{Book, BookMove};
 use crate::notation::pdn::{Reader, Record};
 use crate::rules::Position;
+<<<<<<< HEAD
 use crate::search::Verdict;
 use crate::study::judge::Score;
+=======
+use crate::study::exercise::{Exercise, Finder};
+>>>>>>> 7a55e77 (Find proved exercises, and check every answer and author's line)
 use crate::study::{self, Explorer, SolveLimits};
 
 const SOLVER_NODES: u64 = 10_000_000;
 const SOLVER_MEGABYTES: usize = 128;
 
+<<<<<<< HEAD
 /// The body's first line is the page's words for "Best play after", and the rest is the game.
 pub(super) fn review(body: &[u8], caller: &Caller) -> Result<String> {
     let (label, tree) = split_line(body);
@@ -28,6 +33,23 @@ pub(super) fn review(body: &[u8], caller: &Caller) -> Result<String> {
     let review = reviewer.review_while(&record, &mut goes_on)?.context("the review was stopped")?;
     let exercises = review.to_json(&record)["exercises"].take();
     review.write_labelled(str::from_utf8(label)?, &mut record);
+=======
+/// A review has no words in some of the page's languages, and then uses English.
+pub(super) fn review(
+    mut record: Record,
+    language: &str,
+    tables: Option<&Arc<Tables>>,
+    stop: &dyn Fn() -> bool,
+) -> Result<String> {
+    let reviewer = Reviewer { nodes: DEFAULT_NODES, tables: tables.cloned(), keeps_rules: false };
+    let review = reviewer.review_while(&record, &mut |_, _| !stop())?.context("the review was stopped")?;
+    let exercises: Vec<_> =
+        Finder::new(tables, stop).in_game(&record)?.iter().map(Exercise::to_json).collect();
+    match language.parse() {
+        Ok(language) => review.write_in(language, &mut record),
+        Err(_) => review.write_into(&mut record),
+    }
+>>>>>>> 7a55e77 (Find proved exercises, and check every answer and author's line)
     Ok(json!({ "game": GameTree::of(record), "exercises": exercises }).to_string())
 }
 

@@ -7,7 +7,7 @@ use super::positions::graph_of;
 use crate::eval::Network;
 use crate::rules::{Color, Game, Move, Route, with_board};
 use crate::study::prover::Prover;
-use crate::tables::Tables;
+use crate::tables::{Tables, Wdl};
 
 /// A position of the game, with its node on each board.
 #[derive(Clone)]
@@ -116,6 +116,13 @@ impl<'a> Forest<'a> {
         )
     }
 
+    /// Whether `side` gets at least `goal`, if that is proved.
+    pub fn reaches(&self, place: &Place, side: Color, goal: Wdl) -> Option<bool> {
+        let Bounds { least, most } = self.bounds(place, side);
+        let [at_least, at_most] = [least, most].map(|lead| Wdl::by_sign(lead) >= goal);
+        (at_least == at_most).then_some(at_least)
+    }
+
     /// Whether the rules or the tables end the game here.
     pub fn is_final(&self, place: &Place) -> bool {
         self.nodes(place).all(|node| node.is_final)
@@ -133,6 +140,22 @@ impl<'a> Forest<'a> {
     /// Every legal move.
     pub fn turns(&mut self, place: &Place) -> Vec<Turn> {
         self.combine(place, |graph, id| (0..graph.children(id).len()).collect())
+    }
+
+    /// The turn of a legal move, unless the game is over.
+    pub fn turn(&mut self, place: &Place, mv: &Move) -> Option<Turn> {
+        self.turns(place).into_iter().find(|turn| place.game.position().same_move(&turn.mv, mv))
+    }
+
+    /// Each move of a line from the root with the place before it, until the game is over.
+    pub fn walk(&mut self, moves: &[Move]) -> Vec<(Place, Turn)> {
+        let mut place = self.root.clone();
+        let step = |mv| {
+            let turn = self.turn(&place, mv)?;
+            let next = turn.from(&place);
+            Some((std::mem::replace(&mut place, next), turn))
+        };
+        moves.iter().map_while(step).collect()
     }
 
     /// The move that keeps what is proved for the side to move, and makes progress if that is a win.

@@ -1,26 +1,17 @@
-//! The main line of a win: the smallest proof against the most stubborn defence, with its duals.
+//! The main line. That of a win is the smallest proof against the most stubborn defence.
 
 use super::forest::{Forest, Place, Turn};
+use super::inquiry::Inquiry;
+use super::steps::{self, Step};
 use crate::rules::{Color, Move};
+use crate::tables::Wdl;
 
 /// The line goes on through the tables for at most this many plies.
 const TABLE_PLIES: usize = 60;
 /// Nor is the proved part longer than this.
 const PROVED_PLIES: usize = 400;
-
-/// One move of the main line. The lists are of the winner's other moves, and empty for the defender.
-#[derive(Clone, Debug)]
-pub(crate) struct Step {
-    pub mv: Move,
-    /// The tables hold the position before the move.
-    pub in_tables: bool,
-    /// Proved to win too.
-    pub duals: Vec<Move>,
-    /// Proved not to win.
-    pub refuted: Vec<Move>,
-    /// Not found to win.
-    pub open: Vec<Move>,
-}
+/// The line of a draw ends here, if the result is not plain before.
+const DRAW_PLIES: usize = 21;
 
 /// The next move of the main line.
 pub(super) fn next_turn(forest: &mut Forest, place: &Place, winner: Color) -> Option<Turn> {
@@ -42,25 +33,31 @@ pub(super) fn proved_part(forest: &mut Forest, winner: Color) -> Vec<Place> {
     places
 }
 
-pub(super) fn steps(forest: &mut Forest, winner: Color) -> Vec<Step> {
-    let (mut place, mut steps, mut table_plies) = (forest.root.clone(), Vec::new(), 0);
+pub(super) fn of_win(forest: &mut Forest, winner: Color) -> Vec<Step> {
+    let (mut place, mut line, mut table_plies) = (forest.root.clone(), Vec::new(), 0);
     while table_plies < TABLE_PLIES
-        && steps.len() < PROVED_PLIES
+        && line.len() < PROVED_PLIES
         && let Some(turn) = next_turn(forest, &place, winner)
     {
-        let in_tables = forest.is_final(&place);
-        let mut step = Step { mv: turn.mv, in_tables, duals: vec![], refuted: vec![], open: vec![] };
-        let others = if place.side() == winner { forest.turns(&place) } else { Vec::new() };
-        for other in others.iter().filter(|other| other.mv != turn.mv) {
-            match forest.bounds(&other.from(&place), winner) {
-                bounds if bounds.least > 0 => step.duals.push(other.mv),
-                bounds if bounds.most <= 0 => step.refuted.push(other.mv),
-                _ => step.open.push(other.mv),
-            }
-        }
-        table_plies += usize::from(in_tables);
-        steps.push(step);
-        place = turn.from(&place);
+        table_plies += usize::from(forest.is_final(&place));
+        let next = turn.from(&place);
+        line.push((std::mem::replace(&mut place, next), turn));
     }
+    steps::along(forest, &line, winner, Wdl::Win)
+}
+
+/// A proof of a draw has no line of its own, so the engine suggests one from a move that holds.
+pub(super) fn suggested_draw(inquiry: &mut Inquiry) -> Vec<Move> {
+    let root = inquiry.forest.root.clone();
+    let Some(key) = inquiry.forest.best_turn(&root) else { return Vec::new() };
+    inquiry.guide.course(&root.game, key.mv, Wdl::Draw, DRAW_PLIES).moves
+}
+
+/// That line, as far as its moves are proved to hold.
+pub(super) fn of_draw(forest: &mut Forest, moves: &[Move]) -> Vec<Step> {
+    let (line, side) = (forest.walk(moves), forest.root.side());
+    let mut steps = steps::along(forest, &line, side, Wdl::Draw);
+    let unproved = steps.iter().step_by(2).position(|step| step.holds != Some(true));
+    steps.truncate(unproved.map_or(steps.len(), |turn| (2 * turn).saturating_sub(1)));
     steps
 }

@@ -12,11 +12,11 @@ const FIRST_TURN: u64 = 1024;
 /// Until the turns are this long, a position that looks drawn may well hide a combination.
 const COMBINATION_TURN: u64 = 1_000_000;
 
-fn turn_lengths() -> impl Iterator<Item = u64> {
+pub(super) fn turn_lengths() -> impl Iterator<Item = u64> {
     std::iter::successors(Some(FIRST_TURN), |nodes| Some(nodes.saturating_add(nodes / 2)))
 }
 
-fn open_questions(forest: &Forest, place: &Place) -> Vec<Question> {
+pub(super) fn open_questions(forest: &Forest, place: &Place) -> Vec<Question> {
     let both = |(board, id)| SIDES.map(|attacker| Question { board, id, attacker });
     place.nodes().flat_map(both).filter(|question| question.numbers(forest).is_open()).collect()
 }
@@ -57,16 +57,14 @@ fn is_decided(forest: &Forest, place: &Place) -> bool {
 
 /// Works on the other first moves and on the winner's other moves along the main line, until each
 /// is known to do as well as the best move or not to, or a limit is met.
-pub(super) fn weigh_alternatives(forest: &mut Forest, winner: Option<Color>, turns: &mut Turns) {
+pub(super) fn weigh_alternatives(forest: &mut Forest, winner: Color, turns: &mut Turns) {
     for nodes in turn_lengths() {
         let root = forest.root.clone();
         let mut later = Vec::new();
-        if let Some(winner) = winner {
-            forest.shrink_proofs();
-            for place in main_line::proved_part(forest, winner).iter().skip(1) {
-                if place.side() == winner {
-                    later.extend(doubts(forest, place));
-                }
+        forest.shrink_proofs();
+        for place in main_line::proved_part(forest, winner).iter().skip(1) {
+            if place.side() == winner {
+                later.extend(doubts(forest, place));
             }
         }
         let groups = [doubts(forest, &root), later];
@@ -94,11 +92,10 @@ fn doubts(forest: &mut Forest, place: &Place) -> Vec<Question> {
     let mut questions = Vec::new();
     for after in forest.turns(place).iter().map(|turn| turn.from(place)) {
         let bounds = forest.bounds(&after, side);
-        if bounds.least < result && bounds.most >= result && result >= 0 {
+        if bounds.least < result && bounds.most >= result && result > 0 {
             for question in open_questions(forest, &after) {
                 // A bad move is often easiest to rule out by proving that it loses.
                 let is_useful = question.attacker == side
-                    || result == 0
                     || question.numbers(forest).proof < question.rival().numbers(forest).proof;
                 if is_useful && !questions.contains(&question) {
                     questions.push(question);

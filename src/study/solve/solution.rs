@@ -1,54 +1,18 @@
 //! What the solver found, as data, as JSON and as PDN.
 
-use std::fmt;
-
 use serde_json::{Value, json};
 
-use super::graph::Bounds;
-use super::main_line::Step;
+use super::audit::Audit;
+use super::finding::{Finding, Try};
 use super::meter::Limit;
 use super::proof::Proof;
+use super::steps::Step;
 use crate::notation::pdn::{GameResult, Line, Node, Record};
 use crate::rules::{Color, Game, Move};
 use crate::study::judge::Opinion;
 use crate::study::lines::names;
 
-/// What is proved of a position or a move, for the side to move. Move counts are left aside.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Finding {
-    Win,
-    Draw,
-    Loss,
-    /// A draw or a loss.
-    NoWin,
-    Unknown,
-}
-
-impl Finding {
-    pub(super) fn of(bounds: Bounds) -> Finding {
-        match (bounds.least.signum(), bounds.most.signum()) {
-            (1, _) => Finding::Win,
-            (_, -1) => Finding::Loss,
-            (0, 0) => Finding::Draw,
-            (_, 0) => Finding::NoWin,
-            _ => Finding::Unknown,
-        }
-    }
-
-    pub(super) fn winner(self, mover: Color) -> Option<Color> {
-        match self {
-            Finding::Win => Some(mover),
-            Finding::Loss => Some(!mover),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["win", "draw", "loss", "no win", "unknown"][*self as usize])
-    }
-}
+const MISTAKE: u8 = 2;
 
 pub(crate) struct Solution {
     /// The position, under the rules that it was solved by.
@@ -57,8 +21,12 @@ pub(crate) struct Solution {
     pub verdict: Finding,
     /// Every legal move, that of the main line first.
     pub moves: Vec<(Move, Finding)>,
-    /// Empty unless one side wins.
+    /// Empty without a verdict. A draw has one only if alternatives were asked for.
     pub main_line: Vec<Step>,
+    /// The first moves that are proved to fall short of the verdict, if alternatives were asked for.
+    pub tries: Vec<Try>,
+    /// The check of an author's line.
+    pub audit: Option<Audit>,
     /// Absent unless one side wins and the tree is within the limit.
     pub proof: Option<Proof>,
     /// The winner's move by FEN, in place of a tree that is too large.
@@ -76,6 +44,12 @@ impl Solution {
         self.moves.iter().filter(|(_, finding)| wanted.contains(finding)).map(|&(mv, _)| mv).collect()
     }
 
+    /// Of a legal move.
+    pub fn finding(&self, mv: &Move) -> Finding {
+        let found = self.moves.iter().find(|(own, _)| self.game.position().same_move(own, mv));
+        found.map_or(Finding::Unknown, |&(_, finding)| finding)
+    }
+
     pub fn winner(&self) -> Option<Color> {
         self.verdict.winner(self.game.position().side())
     }
@@ -91,11 +65,6 @@ impl Solution {
     pub fn to_json(&self) -> Value {
         let position = self.game.position();
         let found = |(mv, finding): &(Move, Finding)| json!({ "move": mv.to_string(), "result": finding.to_string() });
-        let step = |step: &Step| {
-            let [duals, refuted, open] = [&step.duals, &step.refuted, &step.open].map(|moves| names(moves));
-            let mv = step.mv.to_string();
-            json!({ "move": mv, "in_tables": step.in_tables, "duals": duals, "refuted": refuted, "open": open })
-        };
         let opinion = |opinion: &Opinion| {
             let (pv, score) = (names(&opinion.moves), opinion.assessment.score.for_side(position.side()));
             json!({ "move": pv[0], "score": score.to_string(), "pv": pv })
@@ -106,19 +75,23 @@ impl Solution {
             "verdict": self.verdict.to_string(),
             "keys": names(&self.moves_found(&[Finding::Win])),
             "moves": self.moves.iter().map(found).collect::<Value>(),
-            "main_line": self.main_line.iter().map(step).collect::<Value>(),
+            "main_line": self.main_line.iter().map(Step::to_json).collect::<Value>(),
+            "tries": self.tries.iter().map(Try::to_json).collect::<Value>(),
             "opinion": self.opinion.as_ref().map(opinion),
             "nodes": self.nodes,
             "limit": self.limit.map(|limit| ["nodes", "memory", "stopped"][limit as usize]),
             "proof": self.proof,
         });
+        if let Some(audit) = &self.audit {
+            object["author"] = audit.to_json();
+        }
         if let Some(strategy) = &self.strategy {
             object["strategy"] = strategy.iter().map(|(fen, mv)| (fen, mv.as_str())).collect();
         }
         object
     }
 
-    /// The solution as a game: the main line, with the other keys, duals and defences as variations.
+    /// The solution as a game: the main line, with the other keys, tries, duals and defences as variations.
     pub fn to_record(&self) -> Record {
         let (mut main, is_whole) = self.variations.clone();
         main.comments.push(match (self.winner(), &self.opinion) {
@@ -136,6 +109,14 @@ impl Solution {
                 )
             }
         });
+        main.comments.extend(self.audit.as_ref().map(|audit| format!("The author's line: {audit}")));
+        if let Some(key) = main.nodes.first_mut() {
+            key.variations.extend(self.tries.iter().map(|attempt| {
+                let refuted = Node { nags: vec![MISTAKE], ..Node::new(attempt.mv) };
+                let nodes = [refuted].into_iter().chain(attempt.refutation.iter().copied().map(Node::new));
+                Line { comments: Vec::new(), nodes: nodes.collect() }
+            }));
+        }
         Record { main, result: self.result(), ..Record::from_game(&self.game) }
     }
 }

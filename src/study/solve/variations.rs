@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use super::forest::{Forest, Place, Turn};
-use super::main_line::{self, Step};
+use super::main_line;
+use super::steps::Step;
 use crate::notation::pdn::{Line, Node};
 use crate::rules::{Color, Move};
 
@@ -44,7 +45,8 @@ pub(super) fn with_variations(
             pending.extend(turns.iter().filter(wanted).map(branch));
         }
         let enters_tables = !step.in_tables && steps.get(ply + 1).is_some_and(|next| next.in_tables);
-        main.nodes.push(main_node(step, ply == 0, enters_tables));
+        main.nodes.push(main_node(step, ply == 0));
+        main.nodes[ply].comments.extend(enters_tables.then(|| TABLE_WIN.to_owned()));
         let Some(turn) = turns.iter().find(|turn| turn.mv == step.mv) else { break };
         place = turn.from(&place);
     }
@@ -66,20 +68,21 @@ pub(super) fn with_variations(
     (main, is_whole)
 }
 
-fn main_node(step: &Step, is_first: bool, enters_tables: bool) -> Node {
+/// A move of the main line, with its duals in comments.
+pub(super) fn main_node(step: &Step, is_first: bool) -> Node {
     let mut node = Node::new(step.mv);
     if is_first && step.duals.is_empty() && step.refuted.len() + step.open.len() > 0 {
         node.nags.push(GOOD_MOVE);
     }
     let lists = [
-        (if is_first { "Other keys" } else { "Duals" }, &step.duals),
-        ("Not found to win, but not proved not to", &step.open),
+        (if is_first { "Other keys" } else { "Duals" }, &step.real_duals()),
+        ("Waiting moves", &step.waiting),
+        ("Undecided", &step.open),
     ];
-    for (heading, moves) in lists.into_iter().filter(|(_, moves)| !moves.is_empty()) {
+    for (heading, moves) in lists.into_iter().filter(|(_, moves)| !moves.is_empty() && !step.is_trivial) {
         let names: Vec<_> = moves.iter().map(Move::to_string).collect();
         node.comments.push(format!("{heading}: {}", names.join(", ")));
     }
-    node.comments.extend(enters_tables.then(|| TABLE_WIN.to_owned()));
     node
 }
 
