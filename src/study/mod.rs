@@ -27,4 +27,6 @@ pub(crate) use filter::{Filter, MAX_NAMESAKES, WantedResult, known_tag, player};
 pub(crate) use prover::Store;
 #[cfg(feature = "cli")]
 pub(crate) use solve::solve_and_certify;
-pub(crate) use solve::{Finding, Limit, Ruling, Solution, SolveLimits, Step, Try, solve, solve_claim};
+pub(crate) use solve::{
+    Finding, Limit, Ruling, Solution, SolveLimits, Step, Try, solve_claim, solve_watched,
+};

@@ -34,12 +34,13 @@ test("each word of the page is translated", () => {
 });
 
 // The type checker sees to the words that the scripts name.
-test("there is a word for each label, and for each way in which a game ends", () => {
+test("there is a word for each label, each way in which a game ends, and each theme of an exercise", () => {
   const labels = all(read("src/gui/web/index.html"), /data-(?:word|label)="([^"]+)"/g).flat();
   const endings = all(/fn code\(.*?\n {4}\}/s.exec(read("src/rules/outcome.rs"))[0], /"(\w+)"/g).flat();
-  assert.ok(labels.length > 50 && endings.length > 5);
+  const themes = all(read("src/study/exercise/theme.rs"), /Theme::\w+ => "([\w-]+)"/g).map(([code]) => `theme-${code}`);
+  assert.ok(labels.length > 50 && endings.length > 5 && themes.length > 5);
   assert.deepEqual(
-    [...labels, ...endings].filter((key) => !WORDS[key]),
+    [...labels, ...endings, ...themes].filter((key) => !WORDS[key]),
     [],
   );
 });

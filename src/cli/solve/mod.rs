@@ -117,6 +117,7 @@ impl Args {
             variations: room(Format::Pdn, usual.variations),
             alternatives: !self.first,
             threads: if self.batch.batch.is_some() { 1 } else { self.threads() },
+            ..usual
         }
     }
 

@@ -62,6 +62,7 @@ pub(super) fn answer(name: &str, body: &[u8], caller: &Caller) -> Result<String>
         "pdn/write" => Ok(json!(tree::read_record(body)?.to_string()).to_string()),
         "review" => study::review(body, caller),
         "solve" => study::solve(&tree::read_record(body)?, caller),
+        "exercise" => study::exercise(variant()?, str::from_utf8(body)?.parse()?, caller),
         "book" => study::book(body, caller),
         "explore" => study::explore(body, query.parse()?, caller),
         _ => Err(anyhow!("there is no request {route:?}")),

@@ -1,6 +1,8 @@
-//! The review, the solver and the explorer, with limits that suit someone who waits at a board.
+//! The review, the solver, exercises and the explorer, with limits that suit someone who waits at a board.
 
-use anyhow::{Context, Result, ensure};
+use std::cell::Cell;
+
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::tree::{GameTree, read_record};
@@ -8,57 +10,54 @@ use super::{Caller, split_line};
 use crate::annotate::{DEFAULT_NODES, Reviewer};
 use crate::book::{Book, BookMove};
 use crate::notation::pdn::{Reader, Record};
-use crate::rules::Position;
-<<<<<<< HEAD
+use crate::rules::{Position, Variant};
 use crate::search::Verdict;
+use crate::study::exercise::{Exercise, Finder, Wanted};
 use crate::study::judge::Score;
-=======
-use crate::study::exercise::{Exercise, Finder};
->>>>>>> 7a55e77 (Find proved exercises, and check every answer and author's line)
 use crate::study::{self, Explorer, SolveLimits};
+use crate::support::message::{Argument, message};
 
 const SOLVER_NODES: u64 = 10_000_000;
 const SOLVER_MEGABYTES: usize = 128;
+/// The games of self-play after which the search for an exercise is given up.
+const MOST_GAMES: usize = 300;
 
-<<<<<<< HEAD
 /// The body's first line is the page's words for "Best play after", and the rest is the game.
 pub(super) fn review(body: &[u8], caller: &Caller) -> Result<String> {
     let (label, tree) = split_line(body);
     let mut record = read_record(tree)?;
     let reviewer = Reviewer { nodes: DEFAULT_NODES, tables: caller.tables.clone(), keeps_rules: false };
+    // The search for exercises counts as one more ply.
     let mut goes_on = |done, plies| {
-        caller.progress(done as u64, plies as u64);
+        caller.progress(done as u64, plies as u64 + 1);
         !(caller.stop)()
     };
     let review = reviewer.review_while(&record, &mut goes_on)?.context("the review was stopped")?;
-    let exercises = review.to_json(&record)["exercises"].take();
+    goes_on(record.main.nodes.len(), record.main.nodes.len());
+    let found = Finder::new(caller.tables.as_ref(), caller.stop).in_game(&record)?;
     review.write_labelled(str::from_utf8(label)?, &mut record);
-=======
-/// A review has no words in some of the page's languages, and then uses English.
-pub(super) fn review(
-    mut record: Record,
-    language: &str,
-    tables: Option<&Arc<Tables>>,
-    stop: &dyn Fn() -> bool,
-) -> Result<String> {
-    let reviewer = Reviewer { nodes: DEFAULT_NODES, tables: tables.cloned(), keeps_rules: false };
-    let review = reviewer.review_while(&record, &mut |_, _| !stop())?.context("the review was stopped")?;
-    let exercises: Vec<_> =
-        Finder::new(tables, stop).in_game(&record)?.iter().map(Exercise::to_json).collect();
-    match language.parse() {
-        Ok(language) => review.write_in(language, &mut record),
-        Err(_) => review.write_into(&mut record),
-    }
->>>>>>> 7a55e77 (Find proved exercises, and check every answer and author's line)
+    let exercises: Value = found.iter().map(Exercise::to_json).collect();
     Ok(json!({ "game": GameTree::of(record), "exercises": exercises }).to_string())
 }
 
-/// Solves the position at the end of the game. The proof comes as a `game` with variations.
-/// The score of an `opinion` is White's, as every score on the page is.
+/// Solves the position at the end of the game. The proof comes as a `game` with variations, whose comments
+/// are messages in JSON. The score of an `opinion` is White's, as every score on the page is.
 pub(super) fn solve(record: &Record, caller: &Caller) -> Result<String> {
-    let limits =
-        SolveLimits { nodes: Some(SOLVER_NODES), megabytes: SOLVER_MEGABYTES, ..SolveLimits::default() };
-    let solution = study::solve(&record.game(), caller.tables.as_ref(), &limits, caller.stop)?;
+    let limits = SolveLimits {
+        nodes: Some(SOLVER_NODES),
+        megabytes: SOLVER_MEGABYTES,
+        wording: |message| message.to_json().to_string(),
+        ..SolveLimits::default()
+    };
+    let told = Cell::new(0);
+    let stop = |used| {
+        let percent = 100 * used / SOLVER_NODES;
+        if told.replace(percent) != percent {
+            caller.progress(percent, 100);
+        }
+        (caller.stop)()
+    };
+    let solution = study::solve_watched(&record.game(), caller.tables.as_ref(), &limits, &stop)?;
     let (found, game) = (solution.to_json(), GameTree::of(solution.to_record()));
     let opinion = solution.opinion.map(|opinion| {
         let (score, result) = (opinion.assessment.score.to_json(), opinion.assessment.score.result());
@@ -69,6 +68,23 @@ pub(super) fn solve(record: &Record, caller: &Caller) -> Result<String> {
         "limit": found["limit"], "nodes": SOLVER_NODES, "megabytes": SOLVER_MEGABYTES,
     });
     Ok(answer.to_string())
+}
+
+/// A new exercise from self-play.
+pub(super) fn exercise(variant: Variant, level: u8, caller: &Caller) -> Result<String> {
+    let wanted = Wanted::new(Some(level), None, None);
+    for _ in (0..MOST_GAMES).take_while(|_| Finder::suits(variant) && !(caller.stop)()) {
+        let finder = Finder {
+            wanted,
+            most: 1,
+            seed: fastrand::u64(..),
+            ..Finder::new(caller.tables.as_ref(), caller.stop)
+        };
+        if let Some(exercise) = finder.in_self_play(variant)?.first() {
+            return Ok(exercise.to_json().to_string());
+        }
+    }
+    bail!(message!("no_exercise", "no exercise of that level was found; try another"))
 }
 
 /// A variant and a FEN.

@@ -1,5 +1,8 @@
 //! The solver's limits, and the count of work against them.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 /// Positions between calls of the stop callback: about a millisecond.
 const POLL_INTERVAL: u64 = 2048;
 
@@ -14,6 +17,8 @@ pub(crate) enum Limit {
 pub(super) struct Meter<'a> {
     /// Positions looked at, each time that they are.
     pub nodes: u64,
+    /// That count, for whoever answers `stop`.
+    pub shown: Rc<Cell<u64>>,
     pub limit: Option<Limit>,
     pub max_bytes: usize,
     /// What the graph may take in this turn.
@@ -26,7 +31,17 @@ pub(super) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(max_nodes: u64, max_bytes: usize, stop: &'a dyn Fn() -> bool) -> Meter<'a> {
-        Meter { nodes: 0, limit: None, max_bytes, graph_room: 0, max_nodes, turn_ends: 0, next_poll: 0, stop }
+        Meter {
+            nodes: 0,
+            shown: Rc::default(),
+            limit: None,
+            max_bytes,
+            graph_room: 0,
+            max_nodes,
+            turn_ends: 0,
+            next_poll: 0,
+            stop,
+        }
     }
 
     pub fn nodes_left(&self) -> u64 {
@@ -48,6 +63,7 @@ impl<'a> Meter<'a> {
 
     pub fn spend(&mut self, nodes: u64) {
         self.nodes += nodes;
+        self.shown.set(self.nodes);
         if self.nodes >= self.max_nodes {
             self.limit = Some(Limit::Nodes);
         } else if self.nodes >= self.next_poll || nodes == 0 {

@@ -25,6 +25,8 @@ mod turns;
 mod variations;
 mod waiting;
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub(crate) use audit::Ruling;
@@ -42,6 +44,7 @@ use super::judge::{Choice, Judge, Opinion};
 use super::prover::Prover;
 use crate::eval::Network;
 use crate::rules::{Color, Game, Move};
+use crate::support::message::Message;
 use crate::tables::{Tables, Wdl};
 use forest::Forest;
 use inquiry::{Doubt, Inquiry};
@@ -65,6 +68,8 @@ pub(crate) struct SolveLimits {
     pub tree: usize,
     /// About the most moves in the variations of [`Solution::to_record`].
     pub variations: usize,
+    /// Writes the comments of that record.
+    pub wording: fn(Message) -> String,
     /// Whether to go on after the verdict, to look for other keys and for duals.
     pub alternatives: bool,
     /// For proving that a side does not lose. Only one gives the same answer every time.
@@ -84,6 +89,7 @@ impl Default for SolveLimits {
             megabytes: 1024,
             tree: 250_000,
             variations: 2000,
+            wording: |message| message.to_string(),
             alternatives: true,
             threads: 1,
         }
@@ -99,6 +105,20 @@ pub(crate) fn solve<'a>(
     stop: &dyn Fn() -> bool,
 ) -> anyhow::Result<Solution> {
     solve_claim(game, &Claim::default(), tables.into(), limits, stop)
+}
+
+/// As [`solve`], but `stop` also hears how many nodes have been used.
+pub(crate) fn solve_watched(
+    game: &Game,
+    tables: Option<&Arc<Tables>>,
+    limits: &SolveLimits,
+    stop: &dyn Fn(u64) -> bool,
+) -> anyhow::Result<Solution> {
+    let used = Rc::new(Cell::new(0));
+    inquire(game, tables, limits, &|| stop(used.get()), |inquiry| {
+        inquiry.turns.meter.shown = used.clone();
+        work_out(inquiry, game, &Claim::default(), tables, limits)
+    })
 }
 
 /// As [`solve`]. It tries the moves that are expected first, decides each of them, and checks their line.
@@ -203,6 +223,7 @@ fn work_out(
         proof: None,
         strategy: None,
         variations: Default::default(),
+        wording: limits.wording,
         opinion: opinion.filter(|_| verdict == Finding::Unknown),
         nodes: 0,
         limit: None,
@@ -270,12 +291,11 @@ fn write_out(forest: &mut Forest, limits: &SolveLimits, solution: &mut Solution)
         if solution.proof.is_none() {
             solution.strategy = proof::strategy(forest, winner, limits.tree);
         }
-        solution.variations =
-            variations::with_variations(forest, winner, &solution.main_line, limits.variations);
+        solution.variations = variations::with_variations(forest, winner, &solution.main_line, limits);
     } else {
         let steps = solution.main_line.iter().enumerate();
         solution.variations.0.nodes =
-            steps.map(|(ply, step)| variations::main_node(step, ply == 0)).collect();
+            steps.map(|(ply, step)| variations::main_node(step, ply == 0, limits)).collect();
     }
     let first = solution.main_line.first().map(|step| step.mv);
     solution.moves.sort_by_key(|&(mv, _)| Some(mv) != first);

@@ -11,6 +11,7 @@ use crate::notation::pdn::{GameResult, Line, Node, Record};
 use crate::rules::{Color, Game, Move};
 use crate::study::judge::Opinion;
 use crate::study::lines::names;
+use crate::support::message::{Message, message};
 
 const MISTAKE: u8 = 2;
 
@@ -33,6 +34,7 @@ pub(crate) struct Solution {
     pub strategy: Option<Vec<(String, String)>>,
     /// The main line with variations, and whether they hold every defence.
     pub(super) variations: (Line, bool),
+    pub(super) wording: fn(Message) -> String,
     /// The engine's view of what is not proved.
     pub opinion: Option<Opinion>,
     pub nodes: u64,
@@ -94,21 +96,22 @@ impl Solution {
     /// The solution as a game: the main line, with the other keys, tries, duals and defences as variations.
     pub fn to_record(&self) -> Record {
         let (mut main, is_whole) = self.variations.clone();
-        main.comments.push(match (self.winner(), &self.opinion) {
-            (Some(winner), _) if is_whole => format!("Proved: {winner} wins"),
-            (Some(winner), _) => format!("Proved: {winner} wins. The deepest variations are left out"),
+        let summary = match (self.winner(), &self.opinion) {
+            (Some(winner), _) if is_whole => message!("proved_win", "Proved: {} wins", winner),
+            (Some(winner), _) => {
+                message!("proved_win_in_part", "Proved: {} wins. The deepest variations are left out", winner)
+            }
             (None, None) => match names(&self.moves_found(&[Finding::Draw])).join(", ") {
-                moves if moves.is_empty() => "Proved: a draw".to_owned(),
-                moves => format!("Proved: a draw, by {moves}"),
+                moves if moves.is_empty() => message!("proved_draw", "Proved: a draw"),
+                moves => message!("proved_draw_by", "Proved: a draw, by {}", moves),
             },
             (None, Some(opinion)) => {
                 main.nodes = opinion.moves.iter().copied().map(Node::new).collect();
-                format!(
-                    "Not proved. This is only the engine's opinion: {} for White",
-                    opinion.assessment.score
-                )
+                let score = opinion.assessment.score.to_string();
+                message!("only_opinion", "Not proved. This is only the engine's opinion: {} for White", score)
             }
-        });
+        };
+        main.comments.push((self.wording)(summary));
         main.comments.extend(self.audit.as_ref().map(|audit| format!("The author's line: {audit}")));
         if let Some(key) = main.nodes.first_mut() {
             key.variations.extend(self.tries.iter().map(|attempt| {

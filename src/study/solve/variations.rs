@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use super::forest::{Forest, Place, Turn};
-use super::main_line;
 use super::steps::Step;
+use super::{SolveLimits, main_line};
 use crate::notation::pdn::{Line, Node};
 use crate::rules::{Color, Move};
+use crate::support::message::{Message, message};
 
 /// Variations within variations, well inside what readers of PDN take.
 const MAX_NESTING: usize = 12;
@@ -25,13 +26,13 @@ struct Branch {
     turn: Turn,
 }
 
-/// The main line with variations of about `room` moves in all. They are added breadth first, so
+/// The main line with variations of about as many moves as the limits allow. They are added breadth first, so
 /// those that are left out are the deepest. Also says whether every defence is there.
 pub(super) fn with_variations(
     forest: &mut Forest,
     winner: Color,
     steps: &[Step],
-    room: usize,
+    limits: &SolveLimits,
 ) -> (Line, bool) {
     let (mut main, mut pending) = (Line::default(), VecDeque::new());
     let mut place = forest.root.clone();
@@ -45,14 +46,14 @@ pub(super) fn with_variations(
             pending.extend(turns.iter().filter(wanted).map(branch));
         }
         let enters_tables = !step.in_tables && steps.get(ply + 1).is_some_and(|next| next.in_tables);
-        main.nodes.push(main_node(step, ply == 0));
-        main.nodes[ply].comments.extend(enters_tables.then(|| TABLE_WIN.to_owned()));
+        main.nodes.push(main_node(step, ply == 0, limits));
+        main.nodes[ply].comments.extend(enters_tables.then(|| (limits.wording)(table_win())));
         let Some(turn) = turns.iter().find(|turn| turn.mv == step.mv) else { break };
         place = turn.from(&place);
     }
     let (mut written, mut is_whole) = (0, true);
     while let Some(branch) = pending.pop_front() {
-        if written >= room || branch.line.len() >= MAX_NESTING {
+        if written >= limits.variations || branch.line.len() >= MAX_NESTING {
             is_whole = false;
             continue;
         }
@@ -60,7 +61,7 @@ pub(super) fn with_variations(
             branch.line.iter().fold(&mut main, |line, &(ply, nth)| &mut line.nodes[ply].variations[nth]);
         let siblings = &mut parent.nodes[branch.ply].variations;
         let path = [&branch.line[..], &[(branch.ply, siblings.len())]].concat();
-        let line = variation(forest, winner, branch, &path, &mut pending);
+        let line = variation(forest, winner, branch, &path, &mut pending, limits);
         written += line.nodes.len();
         is_whole &= line.nodes.len() < MAX_PLIES;
         siblings.push(line);
@@ -69,24 +70,34 @@ pub(super) fn with_variations(
 }
 
 /// A move of the main line, with its duals in comments.
-pub(super) fn main_node(step: &Step, is_first: bool) -> Node {
+pub(super) fn main_node(step: &Step, is_first: bool, limits: &SolveLimits) -> Node {
     let mut node = Node::new(step.mv);
     if is_first && step.duals.is_empty() && step.refuted.len() + step.open.len() > 0 {
         node.nags.push(GOOD_MOVE);
     }
+    let listed = |moves: &[Move]| {
+        let names = moves.iter().map(Move::to_string).collect::<Vec<_>>().join(", ");
+        Some(names).filter(|names| !names.is_empty() && !step.is_trivial)
+    };
+    let duals = |names| {
+        if is_first {
+            message!("other_keys", "Other keys: {}", names)
+        } else {
+            message!("duals", "Duals: {}", names)
+        }
+    };
     let lists = [
-        (if is_first { "Other keys" } else { "Duals" }, &step.real_duals()),
-        ("Waiting moves", &step.waiting),
-        ("Undecided", &step.open),
+        listed(&step.real_duals()).map(duals),
+        listed(&step.waiting).map(|names| message!("waiting_moves", "Waiting moves: {}", names)),
+        listed(&step.open).map(|names| message!("undecided", "Undecided: {}", names)),
     ];
-    for (heading, moves) in lists.into_iter().filter(|(_, moves)| !moves.is_empty() && !step.is_trivial) {
-        let names: Vec<_> = moves.iter().map(Move::to_string).collect();
-        node.comments.push(format!("{heading}: {}", names.join(", ")));
-    }
+    node.comments.extend(lists.into_iter().flatten().map(limits.wording));
     node
 }
 
-const TABLE_WIN: &str = "The tables give the win";
+fn table_win() -> Message {
+    message!("table_win", "The tables give the win")
+}
 
 /// Follows a branch to its end, and queues the defences that leave it.
 fn variation(
@@ -95,6 +106,7 @@ fn variation(
     Branch { mut place, turn, .. }: Branch,
     path: &Path,
     pending: &mut VecDeque<Branch>,
+    limits: &SolveLimits,
 ) -> Line {
     let (mut line, mut next) = (Line::default(), Some(turn));
     while let Some(turn) = next.take().filter(|_| line.nodes.len() < MAX_PLIES) {
@@ -103,7 +115,7 @@ fn variation(
         if !forest.is_final(&place) {
             next = main_line::next_turn(forest, &place, winner);
         } else if place.game.outcome().is_none() {
-            node.comments.push(TABLE_WIN.to_owned());
+            node.comments.push((limits.wording)(table_win()));
         }
         line.nodes.push(node);
         let ply = line.nodes.len();

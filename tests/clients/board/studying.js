@@ -46,6 +46,7 @@ scenario("the explorer opens an edited game at the position, and says how many g
 scenario("the solver names its limit, gives White's score, and is silent during a game", async (tab) => {
   await tab.open("B:Wa1,c1,e1,g1,b2,d2,f2,h2:Bb6,d6,f6,h6,a7,c7,e7,g7,b8,d8,f8,h8");
   await tab.click("#tabs [value=study]", "#solve");
+  await until(() => tab.page.$eval("#solver-progress", (bar) => bar.value > 0 || bar.hidden));
   await tab.shows(
     "#solver-note",
     /^Nothing was proved\. It stopped at its limit of \d+ (million|MB).*\((-\d|#-|0–1).* for White\)/,
@@ -71,7 +72,7 @@ scenario("a review shows its progress, and it and a proof go on after a reload",
   });
   await tab.reload();
   await tab.has("#graph polygon");
-  assert.ok(await tab.page.evaluate(() => window.shown.has("Stop the review: 66%")));
+  assert.ok(await tab.page.evaluate(() => window.shown.has("Stop the review: 50%")));
   await tab.open("W:Wc3,e3,g3:Bc5,g7");
   await tab.page.evaluate(holdBack, "solve");
   await tab.click("#tabs [value=study]", "#solve");
@@ -83,7 +84,7 @@ scenario("a review shows its progress, and it and a proof go on after a reload",
 });
 
 for (const language of ["ru", "pt"]) {
-  scenario(`a review and the tags have no English in ${language}`, async (tab) => {
+  scenario(`a review, a proof and the tags have no English in ${language}`, async (tab) => {
     const english =
       /\b(best|play|after|proved|wins?|the|keys|tables|white|black|time control|resignation|termination)\b/i;
     const assertTranslated = async (selector) =>
@@ -106,6 +107,9 @@ for (const language of ["ru", "pt"]) {
     await assertTranslated("#tag-list span");
     assert.doesNotMatch(await tab.page.$eval("#tag-list select", (select) => select.textContent), english);
     await tab.click("#tags-done");
+    await tab.open("W:Wc3,e3,g3:Bc5,g7");
+    await tab.click("#tabs [value=study]", "#solve", "#proof");
+    await assertTranslated("#moves .comment");
   });
 }
 
@@ -143,25 +147,39 @@ async function answer(tab, move) {
 
 async function solve(tab) {
   const { solution } = await exerciseOf(tab);
-  for (const move of solution.slice(0, 1)) await answer(tab, move);
+  for (const move of solution.filter((_, ply) => ply % 2 === 0)) await answer(tab, move);
   await tab.shows("#status", /^Right!/);
   await tab.lists(solution.join(" "));
 }
 
 scenario("a missed shot becomes an exercise, which a reload keeps", async (tab) => {
-  await tab.open('[FEN "B:Wa3,c3,f4,h4:Bb6,d6,g7,f8"] 1... b6-c5 2. a3-b4 *');
+  await tab.open('[FEN "W:Wa3,c3,f4,h4:Bc5,d6,g7,f8"] 1. a3-b4 *');
   await tab.click("#review");
   await tab.panel("study");
   await tab.click("#practise");
-  await tab.shows("#status", "Find the best move");
+  await tab.shows("#status", "Find the move that wins");
   await tab.has("#engine", 0);
   await tab.play("a3-b4");
   await tab.shows("#status", /Try again/);
   await tab.reload();
-  await tab.shows("#detail", "Exercise 1 of 1");
+  await tab.shows("#detail", /^Exercise 1 of \d · Level \d$/);
   await solve(tab);
   await tab.click("#leave-practice");
   await tab.has("#graph circle");
+});
+
+scenario("exercises of a chosen level come without a file", async (tab) => {
+  await tab.panel("study");
+  await tab.fill("#exercise-level", "1");
+  await tab.click("#practise-graded");
+  await tab.shows("#detail", "Exercise 1 · Level 1");
+  await solve(tab);
+  await tab.shows("#detail", /^Exercise 1 · Level 1 · \w/);
+  await tab.click("#next-exercise");
+  await tab.shows("#detail", "Exercise 2 · Level 1");
+  await tab.click("#reveal");
+  await tab.shows("#status", "This is the solution");
+  await tab.has("#game-list li", 0);
 });
 
 scenario("the book's verdicts stand beside the counts, and it is fetched only for that", async (tab, host) => {

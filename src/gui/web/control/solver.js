@@ -1,6 +1,8 @@
 // Proving the position on the board, as `shashki solve` does.
 
+import { ROOT } from "../model/game.js";
 import { fromTree, toTree } from "../model/tree.js";
+import { translate } from "../text/language.js";
 import { Job } from "./job.js";
 
 /**
@@ -11,7 +13,7 @@ import { Job } from "./job.js";
  * @property {"nodes" | "memory" | null} limit what stopped it with questions left
  * @property {number} nodes
  * @property {number} megabytes
- * @property {import("../model/tree.js").GameTree} game
+ * @property {import("../model/tree.js").GameTree} game its comments are messages in JSON
  */
 
 export class Solver {
@@ -63,6 +65,10 @@ export class Solver {
 
   /** Opens the proof as a game whose variations are the defences. */
   openProof() {
-    if (this.solution) this.#desk.openDraft(fromTree(this.solution.game), this.#desk.document.flipped);
+    if (!this.solution) return;
+    const game = fromTree(this.solution.game);
+    for (const id of game.subtree(ROOT))
+      game.update(id, { comments: game.node(id).comments.map((comment) => translate(JSON.parse(comment))) });
+    this.#desk.openDraft(game, this.#desk.document.flipped);
   }
 }

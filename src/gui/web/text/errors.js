@@ -163,4 +163,24 @@ export const ERRORS = {
   black: ["чёрные", "pretas"],
   unknown_variant: ["неизвестный вид шашек {}; есть такие: {}", "modalidade desconhecida {}; escolha entre {}"],
   other: ["{}", "{}"],
+  other_keys: ["Другие решения: {}", "Outras soluções: {}"],
+  duals: ["Дуали: {}", "Duais: {}"],
+  waiting_moves: ["Выжидательные ходы: {}", "Lances de espera: {}"],
+  undecided: ["Не выяснено: {}", "Sem veredito: {}"],
+  table_win: ["Выигрыш по эндшпильной базе", "As tabelas dão a vitória"],
+  proved_win: ["Доказано: {} выигрывают", "Provado: as {} vencem"],
+  proved_win_in_part: [
+    "Доказано: {} выигрывают. Самые глубокие варианты опущены",
+    "Provado: as {} vencem. As variantes mais profundas foram omitidas",
+  ],
+  proved_draw: ["Доказано: ничья", "Provado: empate"],
+  proved_draw_by: ["Доказано: ничью дают ходы {}", "Provado: empate, com {}"],
+  only_opinion: [
+    "Не доказано. Это лишь мнение программы: {} за белых",
+    "Não provado. É só a opinião do programa: {} para as brancas",
+  ],
+  no_exercise: [
+    "упражнение такого уровня не нашлось; попробуйте другой",
+    "nenhum exercício desse nível foi encontrado; tente outro",
+  ],
 };

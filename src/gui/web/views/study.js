@@ -76,7 +76,7 @@ export function drawSolver({ solution, busy, progress }, allowed) {
   setText(byId("solver-note"), solution ? solutionText(solution) : waiting);
   setText(byId("solve"), word(busy ? "stop" : "solve"));
   field("solve").disabled = !allowed;
-  if (progress > 0) byId("solver-progress").setAttribute("value", String(progress));
+  byId("solver-progress").setAttribute("value", String(progress));
   showOnly({ solve: !solution, proof: Boolean(solution?.game.line.nodes.length), "solver-progress": busy });
 }
 
