@@ -76,6 +76,18 @@ impl Words {
         player(record, side).unwrap_or(self.side(side))
     }
 
+    /// A comment in this language, if it is one that an exercise was given in any.
+    pub fn translated(&self, comment: &str) -> String {
+        let phrases = |words: &Words| [words.found, words.missed, words.avoided];
+        let mut pairs =
+            [&ENGLISH, &RUSSIAN].into_iter().flat_map(|other| phrases(other).into_iter().zip(phrases(self)));
+        let is_move =
+            |rest: &&str| rest.is_empty() || rest.rfind(' ') == Some(0) && rest.ends_with(char::is_numeric);
+        let own = pairs
+            .find_map(|(other, own)| Some(format!("{own}{}", comment.strip_prefix(other).filter(is_move)?)));
+        own.unwrap_or_else(|| comment.to_owned())
+    }
+
     pub fn theme(&self, theme: Theme) -> &'static str {
         self.themes[theme as usize]
     }

@@ -109,7 +109,7 @@ fn notes(words: &Words, record: &Record, given: &Line) -> String {
     let comments =
         given.nodes.last().into_iter().flat_map(|node| node.comments.clone()).filter_map(without_scores);
     let mut notes: Vec<_> = theme.map(escaped).into_iter().chain([source.join(", ")]).collect();
-    notes.extend(comments.map(|text| escaped(&text)));
+    notes.extend(comments.map(|text| escaped(&words.translated(&text))));
     notes.retain(|note| !note.is_empty());
     notes.join("; ")
 }

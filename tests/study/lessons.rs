@@ -91,10 +91,10 @@ fn every_answer_is_checked() {
 
 #[test]
 fn a_sheet_has_the_solver_at_the_bottom_and_the_level_that_is_asked_for() {
-    let pdn =
-        "[Level \"1\"] [FEN \"W:Wa1:Bh8\"] *\n\n[Level \"2\"] [Theme \"king-trap\"] [FEN \"B:Wa1:BKh6\"] *";
+    let pdn = "[Level \"1\"] [FEN \"W:Wa1:Bh8\"] *\n\n[Level \"2\"] [Theme \"king-trap\"] [FEN \"B:Wa1:BKh6\"] h6-g5 {The game went h6-f8} *";
     let page = output("worksheet - --level 2 --language ru", &[], pdn);
     assert!(page.matches("<svg").count() == 1 && page.contains("Уровень 2") && page.contains("Ловля дамки"));
+    assert!(page.contains("В партии было h6-f8"));
     assert!(page.contains("<circle cx=\"75\" cy=\"5\" r=\"3.9\" fill=\"#fff\""));
 }
 

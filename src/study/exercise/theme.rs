@@ -227,7 +227,7 @@ mod tests {
             ("W:Wb2,d4,f2,f4:BKa5", "b2-c3 a5:e1:g3:e5 d4:f6"),
             ("W:WKd4:Bh2", "d4-g1"),
             ("W:Wc3,Kg3,h6:BKf6,h8", "g3-h4 f6:a1 h4-f6 a1:g7 h6:f8"),
-            ("W:Wa5,c5,e5:Ba7,c7,e7", "c5-b6 a7:c5 e5-d6 c5-d4 d6:b8"),
+            ("W:Wa3,c3,f4,h4:Bc5,d6,g7,f8", "c3-d4 c5:e3:g5 h4:f6:h8"),
             ("W:Wa1,e1,g1,c3,f4:Bc5,g5,h6,d8,f8", "e1-f2 g5:e3 f2:d4:b6"),
             ("W:Wd2:Be5", "d2-e3 e5-d4 e3:c5"),
             ("B:Wd2,b4,f4:Bd4,d6,h6", "d4-c3 b4-a5 c3:e1"),
