@@ -68,11 +68,9 @@ scenario("a win says so and why, and undo takes back its move too", async (tab) 
 });
 
 scenario("a double click on a button of a match counts once", async (tab) => {
-  const anyMove = async (plies) => {
+  const play = async (move, plies) => {
     await tab.has("#player-white .running");
-    await tab.has(".square.movable");
-    for (let squares = await tab.squares("movable"); squares.length > 0; squares = await tab.squares("target"))
-      await tab.tap(squares[0]);
+    await tab.play(move);
     await tab.has("#moves .move", plies);
   };
   await tab.open("W:Wa1,c1,e1,g1,b2,d2:Bh8,f8");
@@ -81,8 +79,8 @@ scenario("a double click on a button of a match counts once", async (tab) => {
   await tab.fill("#play-clock", "15+10");
   await tab.doubleClick("#play-start");
   await tab.has("#game-list li", 2);
-  await anyMove(2);
-  await anyMove(4);
+  await play("b2-a3", 2);
+  await play("g1-h2", 4);
   await tab.doubleClick("#take-back");
   await tab.has("#moves .move", 2);
   await tab.variant("laska");
