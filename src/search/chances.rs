@@ -20,6 +20,9 @@ impl Chances {
     /// Of a win in theory that a move count may draw. `docs/tables.md` has the measurement.
     pub const WIN_IN_DOUBT: Chances = Chances([0.95, 0.05, 0.0]);
 
+    /// Of a win that only lidraughts' counts might draw, as they do fewer than one in a thousand.
+    pub const WIN_ALL_BUT_CERTAIN: Chances = Chances([0.999, 0.001, 0.0]);
+
     pub fn certain(result: Wdl) -> Chances {
         Chances(RESULTS.map(|other| f32::from(other == result)))
     }

@@ -8,7 +8,7 @@ use super::job::Job;
 use super::limits::Limits;
 use super::score::{DOUBTFUL_WIN, Score, TABLE_WIN, signed, win_in};
 use crate::rules::{Board, Lane, movegen};
-use crate::tables::{Value, Wdl};
+use crate::tables::{Assurance, Value, Wdl};
 
 /// Each ply of a line from the tables costs up to a few milliseconds.
 const LINE_PLIES: usize = 24;
@@ -42,9 +42,14 @@ pub(super) fn worth(value: Value) -> (Score, Chances) {
         let win = value.plies().map_or(TABLE_WIN, |plies| win_in(plies.into()));
         return (signed(result, win), Chances::certain(result));
     }
-    let way = value.conversion.map_or(LONGEST_WAY, |plies| Score::from(plies).min(LONGEST_WAY));
-    let chances = if result == Wdl::Win { Chances::WIN_IN_DOUBT } else { -Chances::WIN_IN_DOUBT };
-    (signed(result, DOUBTFUL_WIN - WAY_STEP * way), chances)
+    let way = value.conversion.map_or(LONGEST_WAY, Score::from);
+    in_doubt(result, value.assurance, way)
+}
+
+/// The score and the chances of a win or a loss that a count may draw, `way` plies from its next conversion.
+pub(super) fn in_doubt(result: Wdl, assurance: Assurance, way: Score) -> (Score, Chances) {
+    let win = if assurance == Assurance::InDoubt { Chances::WIN_IN_DOUBT } else { Chances::WIN_ALL_BUT_CERTAIN };
+    (signed(result, DOUBTFUL_WIN - WAY_STEP * way.min(LONGEST_WAY)), if result == Wdl::Win { win } else { -win })
 }
 
 /// The blocks of distances that may be read to promise the length of a win: about one for each two

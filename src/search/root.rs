@@ -8,12 +8,13 @@ use super::job::Job;
 use super::memory::BoardMemory;
 use super::node::{Node, Query};
 use super::path::TIE_BREAK_RANGE;
-use super::score::{CERTAIN_WIN, DRAW, INFINITE, Score, is_certain};
+use super::score::{CERTAIN_WIN, COUNTED_WIN, DRAW, INFINITE, Score, TABLE_WIN, is_certain};
 use super::turns::BoardLine;
 use super::worker::Worker;
+use crate::rules::draws::is_lidraughts;
 use crate::rules::{Board, Lane, movegen};
 use crate::support::cpu::Cpu;
-use crate::tables::Wdl;
+use crate::tables::{Assurance, Wdl};
 
 /// Shallower scores swing too much for a narrow window.
 const FIRST_ASPIRATION_DEPTH: i32 = 4;
@@ -185,6 +186,9 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
         let estimate = |score| (score, Chances::estimated(self.worker.curve(&self.node), score));
         match root_move.advice.value {
             Some(value) if value.wdl() == value.leaning() => endgame::worth(value),
+            _ if (CERTAIN_WIN..COUNTED_WIN).contains(&score.abs()) && is_lidraughts::<B>(self.worker.path.rules.draws) => {
+                endgame::in_doubt(Wdl::by_sign(score), Assurance::AllButCertain, TABLE_WIN - score.abs())
+            }
             _ if is_certain(score) => (score, Chances::certain(Wdl::by_sign(score))),
             _ if is_counted_out() => estimate(DRAW),
             Some(in_doubt) => endgame::worth(in_doubt),

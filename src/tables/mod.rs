@@ -44,7 +44,7 @@ pub(crate) use set::Patience;
 use set::Set;
 use slice::Slice;
 use values::Ending;
-pub(crate) use values::Ranked;
+pub(crate) use values::{Assurance, Ranked};
 pub use values::Value;
 
 /// The program builds the tables of up to this many pieces without being asked.

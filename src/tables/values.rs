@@ -16,18 +16,28 @@ use crate::rules::{Board, DrawRules, FlatMove, Lane, Rules, Standing, movegen};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
     leaning: Wdl,
-    certain: bool,
+    pub(crate) assurance: Assurance,
     plies: Option<u16>,
     /// The plies to the next capture or crowning, or some more, if they have been read.
     pub(crate) conversion: Option<u16>,
 }
 
+/// How far a result in theory holds under the move counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Assurance {
+    InDoubt,
+    /// It holds under the federation's counts, for which the tables are built. lidraughts' can end a
+    /// later stretch of the game a ply sooner, which draws a few wins.
+    AllButCertain,
+    Certain,
+}
+
 impl Value {
-    const DRAW: Value = Value { leaning: Wdl::Draw, certain: true, plies: None, conversion: None };
+    const DRAW: Value = Value { leaning: Wdl::Draw, assurance: Assurance::Certain, plies: None, conversion: None };
 
     /// The result under the game's rules. A win or a loss that a move count may undo is a draw here.
     pub fn wdl(self) -> Wdl {
-        if self.certain { self.leaning } else { Wdl::Draw }
+        if self.assurance == Assurance::Certain { self.leaning } else { Wdl::Draw }
     }
 
     /// The result if no move count steps in later.
@@ -45,7 +55,7 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match self.plies {
-            _ if !self.certain => format!("{} or draw", self.leaning),
+            _ if self.assurance != Assurance::Certain => format!("{} or draw", self.leaning),
             Some(plies) => format!("{} in {}", self.leaning, plies.div_ceil(2)),
             None => self.leaning.to_string(),
         })
@@ -106,6 +116,15 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
         is_lidraughts::<B>(self.rules.draws) && board.tops().occupied().count_ones() <= 4
     }
 
+    /// `is_followed` says that the last stretch of the game has been held against these very counts.
+    fn assurance(&self, in_time: bool, is_followed: bool) -> Assurance {
+        match in_time || !self.counts_apply() {
+            false => Assurance::InDoubt,
+            true if is_lidraughts::<B>(self.rules.draws) && !is_followed => Assurance::AllButCertain,
+            true => Assurance::Certain,
+        }
+    }
+
     /// Whether the winner converts before a count ends the game. With three pieces nothing restarts
     /// lidraughts' count, so there it must get to the game's last move.
     fn in_time(&self, board: &B, standing: &Standing) -> bool {
@@ -123,9 +142,9 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
             return Some(Wdl::Draw);
         }
         let is_fresh = now.counts.are_fresh(self.rules.draws) && !self.may_run_on(&self.board);
-        let certain =
-            !self.counts_apply() || !class.is_slow() && (is_fresh || self.in_time(&self.board, now));
-        (certain && !now.has_repeated).then_some(class.wdl())
+        let in_time = || !class.is_slow() && (is_fresh || self.in_time(&self.board, now));
+        let assurance = self.assurance(self.counts_apply() && in_time(), self.may_run_on(&self.board));
+        (assurance == Assurance::Certain && !now.has_repeated).then_some(class.wdl())
     }
 
     /// Every legal move, best first. Playing the first one each time wins whatever is certain.
@@ -171,7 +190,7 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
             is_kept.then_some((&mut rated.value, mate.distance() + 1))
         });
         for (value, plies) in confirmed.take(wanted) {
-            (value.certain, value.plies) = (true, Some(plies));
+            (value.assurance, value.plies) = (Assurance::Certain, Some(plies));
         }
     }
 
@@ -185,7 +204,7 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
             return false;
         }
         let quickest = best().map(|rated| rated.mate).max();
-        let is_safe = |value: Value| value.plies.is_some() || value.certain && !self.lane.now.has_repeated;
+        let is_safe = |value: Value| value.plies.is_some() || value.assurance != Assurance::InDoubt && !self.lane.now.has_repeated;
         best().any(|rated| rated.mate == quickest.flatten() && is_safe(rated.value))
     }
 
@@ -197,9 +216,8 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
         let value = if theory == Wdl::Draw || self.ends_drawn(&next, &standing, theory == Wdl::Win) {
             Value::DRAW
         } else {
-            let certain =
-                !self.counts_apply() || !class.is_slow() && standing.counts.are_fresh(self.rules.draws);
-            Value { leaning: theory, certain, plies: None, conversion: None }
+            let in_time = !class.is_slow() && standing.counts.are_fresh(self.rules.draws);
+            Value { leaning: theory, assurance: self.assurance(in_time, false), plies: None, conversion: None }
         };
         Some(Rated { value, theory, conversion: None, mate: None })
     }
@@ -220,7 +238,7 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
                 } else {
                     left == 0 || fits::<B>(next.tops(), standing.counts, left, self.rules.draws)
                 };
-            value.certain = !self.counts_apply() || in_time;
+            value.assurance = self.assurance(in_time, self.may_run_on(&next));
             value.conversion = Some(left);
         }
         Some(Rated { value, conversion: Some(conversion), mate, ..rated })
@@ -243,7 +261,8 @@ fn merit(rated: &Rated, with_distances: bool, by_mate: bool) -> impl Ord + Copy 
         // A distance that the tables do not hold is taken to be long.
         let mate = rated.mate.unwrap_or(Score(conversion.0.signum()));
         let (first, second) = if by_mate { (mate, conversion) } else { (conversion, mate) };
-        (rated.value.wdl(), first, rated.value.plies.is_some(), second)
+        let Value { leaning, assurance, .. } = rated.value;
+        (if assurance == Assurance::InDoubt { Wdl::Draw } else { leaning }, first, rated.value.plies.is_some(), second)
     });
     (rated.grade(), distances)
 }

@@ -191,3 +191,16 @@ fn a_session_without_threads_holds_a_pondered_move_until_the_hit() {
     let commands = ["go ponder depth 2", "isready", "ponderhit", "go infinite depth 2", "ponderhit", "stop"];
     assert_eq!(commands.map(&mut moves_after), [0, 0, 1, 0, 0, 1]);
 }
+
+/// The capture on d2 leads into a four-piece win that needs the thirtieth ply.
+#[test]
+fn a_win_that_leads_into_one_too_long_for_lidraughts_is_not_certain_there() {
+    for fen in ["W:WKe3,a1,g1:BKe1,d2", "W:WKh6,a1,g1:BKe1,d2"] {
+        let start = Position::from_fen(Variant::Russian, fen).unwrap();
+        let result = |draws| {
+            let report = Engine::with_hash(1).unwrap().search(&under(draws, start), &Limits::nodes(2000));
+            report.lines[0].result
+        };
+        assert_eq!([DrawRules::Fmjd, DrawRules::Lidraughts].map(result), [Some(Wdl::Win), None], "{fen}");
+    }
+}
