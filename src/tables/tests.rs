@@ -13,6 +13,7 @@ use super::values::Ending;
 use super::{Build, Distances, Job, Sample, Tables, Tally, Wdl, runs};
 use crate::rules::rulesets::{Brazilian, Poddavki, Russian, Spantsiretti};
 use crate::rules::{Board, DrawRules, Flat, Game, Lane, MoveCounts, Position, Rules, Variant, movegen};
+use crate::support::shard::Shard;
 
 type RussianBoard = Flat<Russian>;
 
@@ -27,7 +28,7 @@ fn built(variant: Variant, pieces: u32) -> tempfile::TempDir {
 }
 
 fn verified(variant: Variant, pieces: u32, dir: &Path) -> anyhow::Result<Tally> {
-    Job { variant, pieces, dir }.verify(MEMORY, &ProgressBar::hidden())
+    Job { variant, pieces, dir }.verify(Shard::WHOLE, MEMORY, &ProgressBar::hidden())
 }
 
 fn boards<B: FlatBoard>(material: Material) -> Vec<B> {

@@ -12,6 +12,7 @@ use super::{variants_with_tables, with_tables};
 use crate::cli::common::{Outcome, VariantArg, note, thread_count, thread_pool};
 use crate::cli::endings::PRACTICAL_PIECES;
 use crate::rules::Variant;
+use crate::support::shard::Shard;
 use crate::support::{memory, progress};
 use crate::tables::stock::usual_folder;
 use crate::tables::{Build, Job, MAX_PIECES, Sample, Tally};
@@ -85,6 +86,9 @@ pub(super) struct VerifyArgs {
     /// Chooses the sample [default: a new one each time]
     #[arg(long, requires = "sample")]
     seed: Option<u64>,
+    /// Check only part I of N; the set is verified once every part has passed
+    #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE, conflicts_with = "sample")]
+    shard: Shard,
     #[command(flatten)]
     means: Means,
     /// The game [default: every game that has files there]
@@ -132,16 +136,16 @@ pub(super) fn verify(args: &VerifyArgs) -> Outcome {
     let pool = thread_pool(args.means.threads)?;
     for job in jobs {
         let started = Instant::now();
-        pool.install(|| verify_job(job, sample, args.means.memory()?))?;
+        pool.install(|| verify_job(job, sample, args.shard, args.means.memory()?))?;
         note(format_args!("verified in {:.1} s", started.elapsed().as_secs_f64()));
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn verify_job(job: Job, sample: Option<Sample>, memory: u64) -> Result<()> {
+fn verify_job(job: Job, sample: Option<Sample>, shard: Shard, memory: u64) -> Result<()> {
     let Some(sample) = sample else {
-        let bar = progress::bar(job.positions(), "positions");
-        let tally = job.verify(memory, &bar);
+        let bar = progress::bar(0, "positions");
+        let tally = job.verify(shard, memory, &bar);
         bar.finish_and_clear();
         return print_totals(job, &tally?);
     };

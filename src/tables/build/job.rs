@@ -52,6 +52,7 @@ impl<'a> Job<'a> {
     }
 
     /// The positions of all the slices, with one side to move.
+    #[cfg(test)]
     pub fn positions(&self) -> u64 {
         Pair::up_to(self.pieces).iter().map(|pair| pair.positions(self.variant)).sum()
     }

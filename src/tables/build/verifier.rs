@@ -10,6 +10,7 @@ use super::finished::Finished;
 use super::job::{Job, Tally, with_flat_type};
 use super::memo::PAGE;
 use super::pair::Pair;
+use crate::support::shard::Shard;
 
 /// The most blocks in a stretch. Checking a value decodes the blocks of all that lies two plies on,
 /// and the values of a long stretch share those.
@@ -24,10 +25,13 @@ pub(crate) struct Sample {
 }
 
 impl Job<'_> {
-    /// Checks every value of every file, within about `memory` bytes.
-    pub fn verify(&self, memory: u64, bar: &ProgressBar) -> Result<Tally> {
+    /// Checks every value of the files of a shard's materials, within about `memory` bytes.
+    pub fn verify(&self, shard: Shard, memory: u64, bar: &ProgressBar) -> Result<Tally> {
         let (mut finished, mut tally) = (self.open_all(memory)?, Tally::default());
-        for pair in Pair::up_to(self.pieces) {
+        let pairs = (0..).zip(Pair::up_to(self.pieces)).filter(|&(number, _)| shard.owns(number));
+        let pairs: Vec<Pair> = pairs.map(|(_, pair)| pair).collect();
+        bar.set_length(pairs.iter().map(|pair| pair.positions(self.variant)).sum());
+        for pair in pairs {
             bar.set_message(pair.to_string());
             finished.keep_for(&pair);
             let bytes = pair.0.iter().map(|&material| finished.get(material).slice.file.len()).sum();
