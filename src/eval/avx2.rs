@@ -14,10 +14,10 @@ type Sums = [__m256i; WIDTH / 16];
 type FirstLayer = [__m256i; FIRST / 8];
 type SecondLayer = [__m256i; SECOND / 8];
 
-/// Adds the first row of each pair to the sums, subtracts the second, and gives the head's output.
+/// Adds the first row of each pair to the sums, subtracts the second, and gives the head's outputs.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn run<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row; 2]>, head: &Head) -> i32 {
+pub(super) fn run<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row; 2]>, head: &Head) -> [i32; 2] {
     let sums: &mut Sums = cast_mut(sums);
     let mut registers = *sums;
     for [added, removed] in changes {
@@ -33,8 +33,8 @@ pub(super) fn run<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row; 2]
 
 #[inline(never)]
 #[target_feature(enable = "avx2")]
-fn forward(products: &[i32; PRODUCTS / 4], head: &Head) -> i32 {
-    output(&second_layer(first_layer(products, head), head), head)
+fn forward(products: &[i32; PRODUCTS / 4], head: &Head) -> [i32; 2] {
+    outputs(&second_layer(first_layer(products, head), head), head)
 }
 
 /// The products as bytes, four to a word.
@@ -105,14 +105,22 @@ fn second_layer(mut first: FirstLayer, head: &Head) -> SecondLayer {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn output(second: &SecondLayer, head: &Head) -> i32 {
-    let weights: &SecondLayer = cast_ref(&head.output);
-    let mut total = _mm256_setzero_si256();
-    for (&sum, &weights) in second.iter().zip(weights) {
-        total = _mm256_add_epi32(
-            total,
-            _mm256_mullo_epi32(clip(_mm256_srai_epi32::<SECOND_SHIFT>(sum)), weights),
-        );
+fn outputs(second: &SecondLayer, head: &Head) -> [i32; 2] {
+    let [win, loss] = &head.outputs;
+    let weights: [&SecondLayer; 2] = [cast_ref(&win.weights), cast_ref(&loss.weights)];
+    let mut totals = [_mm256_setzero_si256(); 2];
+    for (index, &sums) in second.iter().enumerate() {
+        let values = clip(_mm256_srai_epi32::<SECOND_SHIFT>(sums));
+        for (total, weights) in totals.iter_mut().zip(weights) {
+            *total = _mm256_add_epi32(*total, _mm256_mullo_epi32(values, weights[index]));
+        }
     }
-    cast::<_, [i32; 8]>(total).into_iter().fold(head.output_bias[0], i32::wrapping_add)
+    // Interleaved, the two totals are added up at once.
+    let eight = _mm256_add_epi32(
+        _mm256_unpacklo_epi32(totals[0], totals[1]),
+        _mm256_unpackhi_epi32(totals[0], totals[1]),
+    );
+    let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+    let two: [i32; 4] = cast(_mm_add_epi32(four, _mm_unpackhi_epi64(four, four)));
+    [two[0].wrapping_add(win.bias[0]), two[1].wrapping_add(loss.bias[0])]
 }

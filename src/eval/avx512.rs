@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_mut, cast_ref};
 
 use super::network::{
-    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
+    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, Output, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
     SQUARE_SHIFT, SUM_ONE, WIDTH,
 };
 
@@ -17,9 +17,9 @@ type SecondLayer = [__m512i; SECOND / 16];
 /// Running sums that are kept apart, so that no instruction waits for the one before.
 const CHAINS: usize = 4;
 
-/// Adds the first row of each pair to the sums, subtracts the second, and gives the head's output.
+/// Adds the first row of each pair to the sums, subtracts the second, and gives the head's outputs.
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vnni,bmi1,bmi2,lzcnt,popcnt")]
-pub(super) fn run<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row; 2]>, head: &Head) -> i32 {
+pub(super) fn run<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row; 2]>, head: &Head) -> [i32; 2] {
     let sums: &mut Sums = cast_mut(sums);
     let mut registers = *sums;
     for [added, removed] in changes {
@@ -30,7 +30,7 @@ pub(super) fn run<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row; 2]
         }
     }
     *sums = registers;
-    output(second_layer(first_layer(&products(&registers), head), head), head)
+    outputs(second_layer(first_layer(&products(&registers), head), head), head)
 }
 
 /// The products as bytes, four to a word.
@@ -101,10 +101,14 @@ fn second_layer(first: __m512i, head: &Head) -> SecondLayer {
 
 #[inline]
 #[target_feature(enable = "avx512f")]
-fn output(second: SecondLayer, head: &Head) -> i32 {
-    let weights: &SecondLayer = cast_ref(&head.output);
-    let term = |half: usize| {
-        _mm512_mullo_epi32(clip(_mm512_srai_epi32::<{ SECOND_SHIFT as u32 }>(second[half])), weights[half])
+fn outputs(second: SecondLayer, head: &Head) -> [i32; 2] {
+    let values = |half: usize| clip(_mm512_srai_epi32::<{ SECOND_SHIFT as u32 }>(second[half]));
+    let (low, high) = (values(0), values(1));
+    let total = |output: &Output| {
+        let weights: &SecondLayer = cast_ref(&output.weights);
+        let terms =
+            _mm512_add_epi32(_mm512_mullo_epi32(low, weights[0]), _mm512_mullo_epi32(high, weights[1]));
+        output.bias[0].wrapping_add(_mm512_reduce_add_epi32(terms))
     };
-    head.output_bias[0].wrapping_add(_mm512_reduce_add_epi32(_mm512_add_epi32(term(0), term(1))))
+    [total(&head.outputs[0]), total(&head.outputs[1])]
 }

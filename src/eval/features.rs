@@ -137,14 +137,14 @@ impl TowerChanges {
     }
 }
 
-/// All the inputs that a position sets.
+/// Adds all the inputs that a position sets to a list.
 #[cfg(any(test, feature = "cli"))]
-pub(crate) fn active<B: Board>(board: &B) -> Vec<u16> {
+pub(crate) fn add_active<B: Board>(board: &B, list: &mut Vec<u16>) {
     let (empty, added) = (B::empty(board.side()), |[added, _]: [usize; 2]| added as u16);
     if B::SPEC.towers {
-        TowerChanges::between(&empty, board).pairs().map(added).collect()
+        list.extend(TowerChanges::between(&empty, board).pairs().map(added));
     } else {
-        flat_changes::<B>(*empty.tops(), *board.tops()).map(added).collect()
+        list.extend(flat_changes::<B>(*empty.tops(), *board.tops()).map(added));
     }
 }
 
@@ -155,7 +155,8 @@ mod tests {
 
     fn inputs(fen: &str) -> Vec<u16> {
         let position = Position::from_fen(Variant::Bashni, fen).unwrap();
-        let mut numbers = with_board!(position.single_board().unwrap(), board => active(board));
+        let mut numbers = Vec::new();
+        with_board!(position.single_board().unwrap(), board => add_active(board, &mut numbers));
         numbers.sort_unstable();
         numbers
     }

@@ -55,14 +55,14 @@ impl Kernel {
         }
     }
 
-    /// Adds and subtracts the rows of `changes`, and gives the head's output for the new sums.
+    /// Adds and subtracts the rows of `changes`, and gives the head's outputs for the new sums.
     #[inline(always)]
     pub(super) fn run<'a>(
         self,
         sums: &mut Row,
         changes: impl Iterator<Item = [&'a Row; 2]>,
         head: &Head,
-    ) -> i32 {
+    ) -> [i32; 2] {
         #[cfg(target_arch = "x86_64")]
         match self {
             // SAFETY: a `Wide` exists only if the processor has all that `run` is compiled for.

@@ -10,6 +10,7 @@ mod kernel;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 pub(crate) mod network;
+mod odds;
 mod portable;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod simd128;
@@ -17,6 +18,7 @@ mod simd128;
 pub(crate) use calibration::{Calibration, Curve};
 pub(crate) use kernel::Kernel;
 pub use network::Network;
+pub(crate) use odds::Odds;
 
 use crate::rules::{Board, Color};
 use features::TowerChanges;
@@ -55,18 +57,24 @@ impl<'a, B: Board> Evaluator<'a, B> {
     /// The score for the side to move, who should have no capture.
     #[inline(always)]
     pub fn evaluate(&mut self, board: &B) -> i32 {
+        self.odds(board).score()
+    }
+
+    #[inline(always)]
+    pub fn odds(&mut self, board: &B) -> Odds {
         let number = self.stage_for[board.tops().occupied().count_ones() as usize % 64];
         let (stage, sides) = &mut self.stages[usize::from(number) % MAX_STAGES];
         let (last, sums) = &mut sides[board.side() as usize];
         let (stage, head) = (*stage, &stage.heads[features::head_of(board)]);
         let rows = move |[added, removed]: [usize; 2]| [stage.row(added), stage.row(removed)];
-        let output = if B::SPEC.towers {
+        let [win, loss] = if B::SPEC.towers {
             self.kernel.run(sums, TowerChanges::between(last, board).pairs().map(rows), head)
         } else {
             self.kernel.run(sums, features::flat_changes::<B>(*last.tops(), *board.tops()).map(rows), head)
         };
         *last = *board;
-        (output / (network::OUTPUT_ONE / UNITS_PER_LOGIT)).clamp(-MAX_SCORE, MAX_SCORE)
+        let unit = network::OUTPUT_ONE / UNITS_PER_LOGIT;
+        Odds { win: win / unit, loss: loss / unit }
     }
 }
 
@@ -85,9 +93,9 @@ mod tests {
         let mut scores = std::collections::BTreeSet::new();
         let mut board = B::start();
         for _ in 0..5000 {
-            let fresh = Evaluator::<B>::new(network, Kernel::Portable).evaluate(&board);
-            assert_eq!(running.evaluate(&board), fresh, "{kernel:?}, {board:?}");
-            scores.insert(fresh);
+            let fresh = Evaluator::<B>::new(network, Kernel::Portable).odds(&board);
+            assert_eq!(running.odds(&board), fresh, "{kernel:?}, {board:?}");
+            scores.insert(fresh.score());
             board = random.choice(movegen::legal_moves(&board)).map_or_else(B::start, |mv| board.play(mv));
         }
         assert!(scores.len() > 10, "the network is nearly constant");
@@ -122,8 +130,9 @@ mod tests {
         for head in &mut stage.heads {
             head.first_bias = head.first_bias.map(|bias| bias >> 16);
             head.second_bias = head.second_bias.map(|bias| bias >> 8);
-            head.output = head.output.map(|weight| weight >> 19);
-            head.output_bias[0] = 0;
+            for output in &mut head.outputs {
+                (output.weights, output.bias[0]) = (output.weights.map(|weight| weight >> 19), 0);
+            }
         }
         with_variant!(Variant::Russian, B => compare_paths::<B>(&Network::new(Variant::Russian, vec![stage])));
     }
@@ -132,7 +141,8 @@ mod tests {
     fn each_stage_judges_its_own_numbers_of_pieces_after_a_round_trip() {
         let stage = |(fewest_pieces, logits)| {
             let mut stage = Stage { fewest_pieces, ..Stage::zeroed(Variant::Russian) };
-            stage.heads.iter_mut().for_each(|head| head.output_bias[0] = logits * network::OUTPUT_ONE);
+            stage.heads.iter_mut().for_each(|head| head.outputs[0].bias[0] = logits * network::OUTPUT_ONE);
+            stage.oppose_outputs();
             stage
         };
         let stored = |stages: &[_]| {

@@ -6,7 +6,7 @@ use std::arch::aarch64::*;
 use bytemuck::{cast, cast_ref};
 
 use super::network::{
-    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
+    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, Output, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
     SQUARE_SHIFT, SUM_ONE, WIDTH,
 };
 
@@ -14,8 +14,8 @@ type FirstLayer = [int32x4_t; FIRST / 4];
 type SecondLayer = [int32x4_t; SECOND / 4];
 
 #[target_feature(enable = "neon")]
-pub(super) fn forward(sums: &Row, head: &Head) -> i32 {
-    output(&second_layer(first_layer(&products(cast_ref(sums)), head), head), head)
+pub(super) fn forward(sums: &Row, head: &Head) -> [i32; 2] {
+    outputs(&second_layer(first_layer(&products(cast_ref(sums)), head), head), head)
 }
 
 /// The products as bytes, four to a word.
@@ -87,11 +87,14 @@ fn second_layer(mut first: FirstLayer, head: &Head) -> SecondLayer {
 
 #[inline]
 #[target_feature(enable = "neon")]
-fn output(second: &SecondLayer, head: &Head) -> i32 {
-    let weights: &SecondLayer = cast_ref(&head.output);
-    let mut total = vdupq_n_s32(0);
-    for (&sum, &weights) in second.iter().zip(weights) {
-        total = vmlaq_s32(total, clip(vshrq_n_s32::<SECOND_SHIFT>(sum)), weights);
-    }
-    head.output_bias[0].wrapping_add(vaddvq_s32(total))
+fn outputs(second: &SecondLayer, head: &Head) -> [i32; 2] {
+    let total = |output: &Output| {
+        let weights: &SecondLayer = cast_ref(&output.weights);
+        let mut total = vdupq_n_s32(0);
+        for (&sum, &weights) in second.iter().zip(weights) {
+            total = vmlaq_s32(total, clip(vshrq_n_s32::<SECOND_SHIFT>(sum)), weights);
+        }
+        output.bias[0].wrapping_add(vaddvq_s32(total))
+    };
+    [total(&head.outputs[0]), total(&head.outputs[1])]
 }

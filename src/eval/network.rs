@@ -2,7 +2,8 @@
 //!
 //! The inputs sum into [`WIDTH`] values. These are clipped and multiplied in pairs, which lets one
 //! unit stand for "this pattern and that one". A head then takes the products through two small
-//! layers to one number. All arithmetic is in integers, so every processor gives the same score.
+//! layers to two numbers: the log-odds of a win and of a loss, each against half the chance of a draw.
+//! All arithmetic is in integers, so every processor gives the same score.
 //!
 //! A network has a set of such weights for each stage of the game, told by the number of pieces.
 //! A position uses only one, so more stages know more at no cost in time.
@@ -25,7 +26,7 @@ pub(crate) const PRODUCTS: usize = WIDTH / 2;
 pub(crate) const FIRST: usize = 16;
 pub(crate) const SECOND: usize = 32;
 pub(crate) const HEADS: usize = 8;
-pub(crate) const MAX_STAGES: usize = 4;
+pub(crate) const MAX_STAGES: usize = 16;
 
 /// The sum that stands for 1. A product of two is shifted down to at most 127.
 pub(crate) const SUM_ONE: i16 = 255;
@@ -41,8 +42,8 @@ pub(super) const SECOND_SHIFT: i32 = 10;
 pub(crate) const WEIGHT_ONE: i32 = 1 << SECOND_SHIFT;
 pub(crate) const OUTPUT_ONE: i32 = ACTIVATION_ONE * WEIGHT_ONE;
 
-pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 3 };
-const MAX_FILE_SIZE: u64 = 4 << 20;
+pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 4 };
+const MAX_FILE_SIZE: u64 = 8 << 20;
 
 // The weights are stored as they lie in memory.
 const _: () = assert!(cfg!(target_endian = "little"), "the network format is little-endian");
@@ -61,9 +62,23 @@ pub(crate) struct Head {
     /// For each first-layer unit and each output: the weights of its clipped and its squared value.
     pub second: [[[i16; 2]; SECOND]; FIRST],
     pub second_bias: [i32; SECOND],
-    pub output: [i32; SECOND],
+    /// For a win and for a loss.
+    pub outputs: [Output; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Output {
+    pub weights: [i32; SECOND],
     /// Only the first is used; the rest fill the cache line.
-    pub output_bias: [i32; 16],
+    pub bias: [i32; 16],
+}
+
+impl Output {
+    /// A head whose second output is the opposite of its first scores just what the first says.
+    pub fn opposite(self) -> Output {
+        Output { weights: self.weights.map(i32::wrapping_neg), bias: self.bias.map(i32::wrapping_neg) }
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -74,13 +89,15 @@ struct Header {
     calibration: Calibration,
 }
 
-/// Before version 3 a header has one curve for all positions.
-const ONE_CURVE_HEADER: usize = size_of::<Header>() - size_of::<Curve>();
-
 impl Header {
+    /// Before version 3 a header has one curve for all positions.
+    const fn size(version: u32) -> usize {
+        size_of::<Header>() - if version < 3 { size_of::<Curve>() } else { 0 }
+    }
+
     /// Takes the header off the front of a payload.
     fn read(version: u32, payload: &mut &[u8]) -> Option<Header> {
-        let stored = payload.split_off(..if version < 3 { ONE_CURVE_HEADER } else { size_of::<Header>() })?;
+        let stored = payload.split_off(..Header::size(version))?;
         let mut header = Header::zeroed();
         bytemuck::bytes_of_mut(&mut header)[..stored.len()].copy_from_slice(stored);
         if version < 3 {
@@ -124,14 +141,22 @@ impl Stage {
         unsafe { &*std::hint::select_unpredictable(input < self.rows.len(), row, &raw const ZEROS) }
     }
 
-    /// The parts in the order of the file. Version 1 has a single stage, without the first part.
-    fn parts_mut(&mut self) -> [&mut [u8]; 4] {
-        [
+    /// Makes each head's second output the opposite of its first.
+    pub(crate) fn oppose_outputs(&mut self) {
+        self.heads.iter_mut().for_each(|head| head.outputs[1] = head.outputs[0].opposite());
+    }
+
+    /// The parts in the order of a file. Version 1 has a single stage, without the first part, and
+    /// before version 4 a head has one output.
+    fn parts_mut(&mut self, version: u32) -> impl Iterator<Item = &mut [u8]> {
+        let head_size = size_of::<Head>() - if version < 4 { size_of::<Output>() } else { 0 };
+        let heads = self.heads.iter_mut().map(move |head| &mut bytemuck::bytes_of_mut(head)[..head_size]);
+        let first_layer = [
             bytemuck::bytes_of_mut(&mut self.fewest_pieces),
             bytemuck::bytes_of_mut(&mut self.bias),
             bytemuck::cast_slice_mut(&mut self.rows),
-            bytemuck::cast_slice_mut(&mut self.heads),
-        ]
+        ];
+        first_layer.into_iter().skip(usize::from(version == 1)).chain(heads)
     }
 }
 
@@ -192,9 +217,11 @@ impl Network {
         }
         for head in &mut stage.heads {
             (head.first[0][0][0], head.second[0][0][0]) = (FIRST_WEIGHT_ONE as i8, WEIGHT_ONE as i16);
-            head.output[0] = 96 * WEIGHT_ONE;
-            head.output_bias[0] = -head.output[0] * ((64 * FIRST_WEIGHT_ONE) >> FIRST_SHIFT);
+            let win = &mut head.outputs[0];
+            win.weights[0] = 96 * WEIGHT_ONE;
+            win.bias[0] = -win.weights[0] * ((64 * FIRST_WEIGHT_ONE) >> FIRST_SHIFT);
         }
+        stage.oppose_outputs();
         Network::new(variant, vec![stage])
     }
 
@@ -232,10 +259,13 @@ impl Network {
         let mut stages: Vec<Stage> = Vec::new();
         while stages.last().is_none_or(|stage| stage.fewest_pieces > 0) {
             let mut stage = Stage::zeroed(variant);
-            for part in stage.parts_mut().into_iter().skip(usize::from(version == 1)) {
+            for part in stage.parts_mut(version) {
                 part.copy_from_slice(
                     weights.split_off(..part.len()).context("the network has the wrong size")?,
                 );
+            }
+            if version < 4 {
+                stage.oppose_outputs();
             }
             stages.push(stage);
         }
@@ -250,24 +280,28 @@ impl Network {
 
     #[cfg(any(test, feature = "cli"))]
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        self.stored(FORMAT.version)
+    }
+
+    #[cfg(any(test, feature = "cli"))]
+    fn stored(&self, version: u32) -> Vec<u8> {
         let mut header = Header { variant: [0; 16], calibration: self.calibration };
         let name = self.variant.name().as_bytes();
         header.variant[..name.len()].copy_from_slice(name);
-        let mut payload = bytemuck::bytes_of(&header).to_vec();
-        self.stages.iter().for_each(|stage| payload.extend(stage.clone().parts_mut().concat()));
-        FORMAT.seal(&payload)
+        let mut payload = bytemuck::bytes_of(&header)[..Header::size(version)].to_vec();
+        for stage in &self.stages {
+            stage.clone().parts_mut(version).for_each(|part| payload.extend_from_slice(part));
+        }
+        Format { version, ..FORMAT }.seal(&payload)
     }
 
     /// Tells networks apart. The number is the checksum in the oldest format that holds the weights,
     /// which is what stored training games name a network by.
     #[cfg(feature = "cli")]
     pub(crate) fn fingerprint(&self) -> u32 {
-        let (mut bytes, is_staged) = (self.to_bytes(), self.stages.len() > 1);
-        bytes.truncate(bytes.len() - 4);
-        bytes[FORMAT.magic.len()] = 1 + u8::from(is_staged);
-        let header = FORMAT.magic.len() + 4;
-        let weights = header + size_of::<Header>() + if is_staged { 0 } else { size_of::<u32>() };
-        bytes.drain(header + ONE_CURVE_HEADER..weights);
-        crc32fast::hash(&bytes)
+        let mut heads = self.stages.iter().flat_map(|stage| &stage.heads);
+        let has_one_output = heads.all(|head| head.outputs[1] == head.outputs[0].opposite());
+        let bytes = self.stored(if has_one_output { self.stages.len().min(2) as u32 } else { 4 });
+        crc32fast::hash(&bytes[..bytes.len() - 4])
     }
 }

@@ -15,7 +15,7 @@ pub(super) fn update<'a>(sums: &mut Row, changes: impl Iterator<Item = [&'a Row;
     }
 }
 
-pub(super) fn forward(sums: &Row, head: &Head) -> i32 {
+pub(super) fn forward(sums: &Row, head: &Head) -> [i32; 2] {
     let half = 1 << (PRODUCT_SHIFT - 1);
     let clipped = |index: usize| sums.0[index].clamp(0, SUM_ONE) as u16;
     let products: [i16; PRODUCTS] = std::array::from_fn(|index| {
@@ -37,7 +37,9 @@ pub(super) fn forward(sums: &Row, head: &Head) -> i32 {
             *sum = sum.wrapping_add(i32::from(plain) * i32::from(a) + i32::from(squared) * i32::from(b));
         }
     }
-    second.iter().zip(&head.output).fold(head.output_bias[0], |total, (sum, weight)| {
-        total.wrapping_add((sum >> SECOND_SHIFT).clamp(0, ACTIVATION_ONE).wrapping_mul(*weight))
+    let second = second.map(|sum| (sum >> SECOND_SHIFT).clamp(0, ACTIVATION_ONE));
+    head.outputs.each_ref().map(|output| {
+        let terms = second.iter().zip(&output.weights).map(|(value, weight)| value.wrapping_mul(*weight));
+        terms.fold(output.bias[0], i32::wrapping_add)
     })
 }

@@ -6,15 +6,15 @@ use std::arch::wasm32::*;
 use bytemuck::{cast, cast_ref};
 
 use super::network::{
-    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
+    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, Output, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
     SQUARE_SHIFT, SUM_ONE, WIDTH,
 };
 
 type FirstLayer = [v128; FIRST / 4];
 type SecondLayer = [v128; SECOND / 4];
 
-pub(super) fn forward(sums: &Row, head: &Head) -> i32 {
-    output(&second_layer(first_layer(&products(cast_ref(sums)), head), head), head)
+pub(super) fn forward(sums: &Row, head: &Head) -> [i32; 2] {
+    outputs(&second_layer(first_layer(&products(cast_ref(sums)), head), head), head)
 }
 
 /// The products in 16 bits each, four to a word.
@@ -73,10 +73,13 @@ fn second_layer(first: FirstLayer, head: &Head) -> SecondLayer {
 }
 
 #[inline(always)]
-fn output(second: &SecondLayer, head: &Head) -> i32 {
-    let weights: &SecondLayer = cast_ref(&head.output);
-    let total = second.iter().zip(weights).fold(i32x4_splat(0), |total, (&sum, &weights)| {
-        i32x4_add(total, i32x4_mul(clip(i32x4_shr(sum, SECOND_SHIFT as u32)), weights))
-    });
-    cast::<_, [i32; 4]>(total).into_iter().fold(head.output_bias[0], i32::wrapping_add)
+fn outputs(second: &SecondLayer, head: &Head) -> [i32; 2] {
+    let total = |output: &Output| {
+        let weights: &SecondLayer = cast_ref(&output.weights);
+        let total = second.iter().zip(weights).fold(i32x4_splat(0), |total, (&sum, &weights)| {
+            i32x4_add(total, i32x4_mul(clip(i32x4_shr(sum, SECOND_SHIFT as u32)), weights))
+        });
+        cast::<_, [i32; 4]>(total).into_iter().fold(output.bias[0], i32::wrapping_add)
+    };
+    [total(&head.outputs[0]), total(&head.outputs[1])]
 }

@@ -17,6 +17,7 @@ mod judge;
 mod lane;
 pub(crate) mod movegen;
 mod outcome;
+pub(crate) mod packed;
 mod perft;
 mod piece;
 mod position;

@@ -69,6 +69,12 @@ impl Spec {
     pub const fn men(&self) -> u32 {
         self.geometry.home_ranks().count_ones()
     }
+
+    /// Whether a man has a steady worth. It has none where men are no asset, or never leave the board.
+    #[cfg(feature = "cli")]
+    pub const fn counts_material(&self) -> bool {
+        !self.giveaway && !self.towers
+    }
 }
 
 /// A type that stands for a [`Spec`], so that the rules are constants in the compiled generator.

@@ -48,8 +48,12 @@ pub(super) fn worth(value: Value) -> (Score, Chances) {
 
 /// The score and the chances of a win or a loss that a count may draw, `way` plies from its next conversion.
 pub(super) fn in_doubt(result: Wdl, assurance: Assurance, way: Score) -> (Score, Chances) {
-    let win = if assurance == Assurance::InDoubt { Chances::WIN_IN_DOUBT } else { Chances::WIN_ALL_BUT_CERTAIN };
-    (signed(result, DOUBTFUL_WIN - WAY_STEP * way.min(LONGEST_WAY)), if result == Wdl::Win { win } else { -win })
+    let win =
+        if assurance == Assurance::InDoubt { Chances::WIN_IN_DOUBT } else { Chances::WIN_ALL_BUT_CERTAIN };
+    (
+        signed(result, DOUBTFUL_WIN - WAY_STEP * way.min(LONGEST_WAY)),
+        if result == Wdl::Win { win } else { -win },
+    )
 }
 
 /// The blocks of distances that may be read to promise the length of a win: about one for each two

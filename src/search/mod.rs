@@ -28,6 +28,7 @@ mod scout;
 mod searcher;
 mod setup;
 mod skill;
+mod tap;
 mod turns;
 mod worker;
 
@@ -45,3 +46,5 @@ pub use searcher::ResourceError;
 pub(crate) use searcher::Searcher;
 pub(crate) use setup::Setup;
 pub(crate) use skill::Skill;
+#[cfg(feature = "cli")]
+pub(crate) use tap::Tap;

@@ -186,7 +186,9 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
         let estimate = |score| (score, Chances::estimated(self.worker.curve(&self.node), score));
         match root_move.advice.value {
             Some(value) if value.wdl() == value.leaning() => endgame::worth(value),
-            _ if (CERTAIN_WIN..COUNTED_WIN).contains(&score.abs()) && is_lidraughts::<B>(self.worker.path.rules.draws) => {
+            _ if (CERTAIN_WIN..COUNTED_WIN).contains(&score.abs())
+                && is_lidraughts::<B>(self.worker.path.rules.draws) =>
+            {
                 endgame::in_doubt(Wdl::by_sign(score), Assurance::AllButCertain, TABLE_WIN - score.abs())
             }
             _ if is_certain(score) => (score, Chances::certain(Wdl::by_sign(score))),

@@ -79,7 +79,7 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
     /// Counts a node, and tells whether the rules, or the end of the search, settle it.
     #[inline(always)]
     pub fn enter(&mut self, node: &Node<B>) -> Option<Ending> {
-        if self.nodes_left == 0 && self.poll() {
+        if self.nodes_left == 0 && self.poll_at(node) {
             return Some(Ending::Score(DRAW));
         }
         self.nodes_left -= 1;
@@ -210,13 +210,23 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
         self.job.setup.network.calibration.curve(&B::SPEC, node.board.tops().occupied().count_ones())
     }
 
+    #[cold]
+    #[inline(never)]
+    fn poll_at(&mut self, node: &Node<B>) -> bool {
+        if let Some(tap) = &self.job.setup.tap {
+            tap.offer(&node.board);
+        }
+        self.poll()
+    }
+
     /// Adds this thread's counts to the job's, and tells whether the search must end.
     #[cold]
     pub fn poll(&mut self) -> bool {
         let table_hits = std::mem::take(&mut self.table_hits);
         let allowed = self.job.account(self.allowance - self.nodes_left, table_hits, self.is_main);
         self.aborted |= allowed == 0;
-        self.allowance = if self.aborted { 0 } else { allowed.min(POLL_INTERVAL) };
+        let interval = self.job.setup.tap.as_ref().map_or(POLL_INTERVAL, |tap| tap.interval);
+        self.allowance = if self.aborted { 0 } else { allowed.min(interval) };
         self.nodes_left = self.allowance;
         self.aborted
     }

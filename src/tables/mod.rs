@@ -44,8 +44,8 @@ pub(crate) use set::Patience;
 use set::Set;
 use slice::Slice;
 use values::Ending;
-pub(crate) use values::{Assurance, Ranked};
 pub use values::Value;
+pub(crate) use values::{Assurance, Ranked};
 
 /// The program builds the tables of up to this many pieces without being asked.
 pub(crate) const FIRST_USE_PIECES: u32 = 5;
@@ -180,11 +180,15 @@ impl Tables {
         self.set(variant).start_search();
     }
 
-    /// The plies that a won or lost position of up to five pieces lasts, move counts aside.
-    pub(crate) fn plies_to_end<B: Board>(&self, board: &B) -> Option<u16> {
+    /// The plies that won or lost positions of up to five pieces last, move counts aside. Many at once
+    /// cost little more than a few, since they share the blocks that are decoded.
+    pub(crate) fn plies_to_end<B: Board>(&self, boards: &[B]) -> Vec<Option<u16>> {
         let distances = Distances::new(self.set(B::SPEC.variant), &|| false);
-        let score = flat!(board: B, flat => distances.score(Metric::Mate, &flat))?;
-        (score != Score::DRAW).then(|| score.distance())
+        let plies = |board: &B| {
+            let score = flat!(board: B, flat => distances.score(Metric::Mate, &flat))?;
+            (score != Score::DRAW).then(|| score.distance())
+        };
+        boards.iter().map(plies).collect()
     }
 
     /// The result for the side to move under the game's own rules and counts, if it is certain.

@@ -33,7 +33,8 @@ pub(crate) enum Assurance {
 }
 
 impl Value {
-    const DRAW: Value = Value { leaning: Wdl::Draw, assurance: Assurance::Certain, plies: None, conversion: None };
+    const DRAW: Value =
+        Value { leaning: Wdl::Draw, assurance: Assurance::Certain, plies: None, conversion: None };
 
     /// The result under the game's rules. A win or a loss that a move count may undo is a draw here.
     pub fn wdl(self) -> Wdl {
@@ -204,7 +205,9 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
             return false;
         }
         let quickest = best().map(|rated| rated.mate).max();
-        let is_safe = |value: Value| value.plies.is_some() || value.assurance != Assurance::InDoubt && !self.lane.now.has_repeated;
+        let is_safe = |value: Value| {
+            value.plies.is_some() || value.assurance != Assurance::InDoubt && !self.lane.now.has_repeated
+        };
         best().any(|rated| rated.mate == quickest.flatten() && is_safe(rated.value))
     }
 
@@ -217,7 +220,12 @@ impl<'a, B: FlatBoard> Ending<'a, B> {
             Value::DRAW
         } else {
             let in_time = !class.is_slow() && standing.counts.are_fresh(self.rules.draws);
-            Value { leaning: theory, assurance: self.assurance(in_time, false), plies: None, conversion: None }
+            Value {
+                leaning: theory,
+                assurance: self.assurance(in_time, false),
+                plies: None,
+                conversion: None,
+            }
         };
         Some(Rated { value, theory, conversion: None, mate: None })
     }
@@ -262,7 +270,12 @@ fn merit(rated: &Rated, with_distances: bool, by_mate: bool) -> impl Ord + Copy 
         let mate = rated.mate.unwrap_or(Score(conversion.0.signum()));
         let (first, second) = if by_mate { (mate, conversion) } else { (conversion, mate) };
         let Value { leaning, assurance, .. } = rated.value;
-        (if assurance == Assurance::InDoubt { Wdl::Draw } else { leaning }, first, rated.value.plies.is_some(), second)
+        (
+            if assurance == Assurance::InDoubt { Wdl::Draw } else { leaning },
+            first,
+            rated.value.plies.is_some(),
+            second,
+        )
     });
     (rated.grade(), distances)
 }

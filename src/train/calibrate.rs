@@ -1,6 +1,6 @@
 //! Fits what a network's scores mean to positions whose results are known.
 
-use super::samples::Probe;
+use super::corpus::Probe;
 use crate::eval::{Calibration, Evaluator, Kernel, Network};
 use crate::rules::{Board, Tower, bits, movegen};
 use crate::search::Chances;
@@ -56,10 +56,9 @@ fn surprise<B: Board>(calibration: &Calibration, probes: &[Probe<B>]) -> f64 {
     probes.iter().map(|probe| -f64::from(chance(probe).max(LEAST_CHANCE).ln())).sum()
 }
 
-/// The median gain from taking an opposing man off a level board without kings. There is none
-/// to measure where men are not an asset, or never leave the board.
+/// The median gain from taking an opposing man off a level board without kings.
 fn man_value<B: Board>(network: &Network, probes: &[Probe<B>]) -> Option<f32> {
-    if B::SPEC.giveaway || B::SPEC.towers {
+    if !B::SPEC.counts_material() {
         return None;
     }
     let mut evaluator = Evaluator::<B>::new(network, Kernel::detect());

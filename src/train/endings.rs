@@ -3,14 +3,17 @@
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::samples::Target;
+use super::target::{Shares, Target};
 use crate::rules::{Board, Color, Piece, Tower, bits, movegen};
+use crate::search::score::{TABLE_WIN, signed};
 use crate::tables::{Tables, Wdl};
 
-/// A win's log-odds start from this, and fall with each ply to the end.
-const WON: f32 = 7.0;
-const PLY: f32 = 0.12;
-const SLOWEST_WIN: f32 = 3.0;
+/// Against a lone king a win's size starts from this and from so much for each piece, and falls with
+/// each ply to the end.
+const WON: f32 = 5.0;
+const PIECE: f32 = 2.0;
+const PLY: f32 = 0.18;
+const SLOWEST_WIN: f32 = 4.0;
 
 /// Positions that one thread draws from one seed.
 const BATCH: usize = 1 << 14;
@@ -25,8 +28,8 @@ pub(super) fn close<B: Board>(tables: &Tables, count: usize, random: &mut Rng) -
         let quiet =
             boards.filter(|board| !movegen::has_capture(board)).take(BATCH.min(count - number * BATCH));
         quiet.filter_map(|board| {
-            let points = tables.probe(&board)? as u8;
-            Some((board, Target::Result(f32::from(points) / 2.0)))
+            let result = tables.probe(&board)?;
+            Some((board, Target::new(&board, Shares::of_points(result as u8), signed(result, TABLE_WIN))))
         })
     };
     (0..count.div_ceil(BATCH)).into_par_iter().flat_map_iter(batch).collect()
@@ -50,52 +53,57 @@ fn close_position<B: Board>(most: u32, random: &mut Rng) -> B {
     board
 }
 
-/// About `count` positions of three pieces against a lone king, labelled on the current rayon pool.
+/// About `count` positions of so many `pieces` against a lone king.
 ///
-/// Results teach nothing about making progress in a won ending, and this one is too long for a
-/// short search and must be won within 15 moves. So its wins are scored by their distance.
+/// Results teach nothing about making progress in a won ending, and these are too long for a
+/// short search and must be won within 15 moves. So their wins are scored by their distance.
 pub(super) fn against_a_lone_king<B: Board>(
     tables: &Tables,
+    pieces: u32,
     count: usize,
     random: &mut Rng,
 ) -> Vec<(B, Target)> {
-    let boards = std::iter::repeat_with(|| scatter::<B>(random));
+    let boards = std::iter::repeat_with(|| scatter::<B>(pieces, random));
     let quiet: Vec<B> = boards.filter(|board| !movegen::has_capture(board)).take(count).collect();
-    quiet.into_par_iter().filter_map(|board| Some((board, target(tables, &board)?))).collect()
+    let labelled = |(&board, plies)| Some((board, target(tables.probe(&board)?, pieces, plies)));
+    quiet.iter().zip(tables.plies_to_end(&quiet)).filter_map(labelled).collect()
 }
 
-fn scatter<B: Board>(random: &mut Rng) -> B {
+fn scatter<B: Board>(pieces: u32, random: &mut Rng) -> B {
     let geometry = &B::SPEC.geometry;
     let mut board = B::empty(if random.bool() { Color::White } else { Color::Black });
     let mut squares: Vec<u32> = bits(geometry.squares).collect();
     random.shuffle(&mut squares);
     board.put(squares[0], Tower::single(Piece { color: Color::Black, king: true }));
-    for &bit in &squares[1..4] {
-        let king = random.u8(..5) != 0 || geometry.crowning_rank(Color::White) >> bit & 1 != 0;
+    for (nth, &bit) in squares[1..=pieces as usize].iter().enumerate() {
+        let king =
+            random.u32(..pieces + 1) > nth as u32 || geometry.crowning_rank(Color::White) >> bit & 1 != 0;
         board.put(bit, Tower::single(Piece { color: Color::White, king }));
     }
     board
 }
 
-fn target<B: Board>(tables: &Tables, board: &B) -> Option<Target> {
-    let win = || Some((WON - PLY * f32::from(tables.plies_to_end(board)?)).max(SLOWEST_WIN));
-    Some(match tables.probe(board)? {
-        Wdl::Win => Target::LogOdds(win()?),
-        Wdl::Draw => Target::Result(0.5),
-        Wdl::Loss => Target::LogOdds(-win()?),
-    })
+fn target(result: Wdl, pieces: u32, plies: Option<u16>) -> Target {
+    let size =
+        plies.map_or(0.0, |plies| (WON + PIECE * pieces as f32 - PLY * f32::from(plies)).max(SLOWEST_WIN));
+    Target { shares: Shares::of_points(result as u8), size, is_exact: true }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::{Position, Variant, with_board};
+    use crate::rules::{Flat, Game, Position, rulesets::Russian};
 
     #[test]
-    fn a_win_in_13_moves_scores_by_its_25_plies() {
-        let position = Position::from_fen(Variant::Russian, "W:WKa5,Kd8,Ke1:BKb8").unwrap();
-        let found =
-            with_board!(position.single_board().unwrap(), board => target(&Tables::built_in(), board));
-        assert_eq!(found, Some(Target::LogOdds(WON - PLY * 25.0)));
+    fn a_win_against_a_lone_king_scores_by_the_plies_of_its_best_move() {
+        let (tables, mut wins) = (Tables::built_in(), 0);
+        for (board, found) in against_a_lone_king::<Flat<Russian>>(&tables, 3, 40, &mut Rng::with_seed(1)) {
+            let mut game = Game::from(Position::from_board(board));
+            game = game.under(crate::Rules { draws: crate::DrawRules::Repetition, ..game.rules() });
+            let (_, best) = tables.move_values(&game).unwrap()[0];
+            assert_eq!(found, target(best.wdl(), 3, best.plies()), "{}", game.position());
+            wins += u32::from(best.plies().is_some());
+        }
+        assert!(wins > 5);
     }
 }

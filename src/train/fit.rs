@@ -1,29 +1,31 @@
-//! The training loop.
+//! Fitting a network to games: from the files to the weights of each stage.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
 use indicatif::ProgressBar;
-use rayon::prelude::*;
 
-use super::adam::Adam;
+use super::corpus::Corpus;
 use super::model::Model;
-use super::samples::{BATCH, Data, Sample, Samples};
+use super::piles::Piles;
+use super::samples::Samples;
+use super::target::AGAINST_A_LONE_KING;
+use super::trainer::{Schedule, Trainer};
 use super::{calibrate, endings, quantise};
 use crate::eval::network::Stage;
-use crate::eval::{Kernel, Network, features};
+use crate::eval::{Network, features};
 use crate::rules::{Board, Variant, with_variant};
 use crate::tables::Tables;
 
-/// The share of the steps over which the learning rate first rises.
-const WARM_UP: f32 = 0.02;
-/// One sample in this many is an ending against a lone king. Labelling one takes long, so each is copied.
-const ENDING_SHARE: usize = 20;
-const ENDING_COPIES: usize = 4;
-const MOST_ENDINGS: usize = 250_000;
+/// For each so many other samples of their stage there is one against a lone king.
+const ENDING_SHARE: usize = 3;
+const MOST_ENDINGS: usize = 3_000_000;
+/// Random endings are made this many at a time.
+const ENDINGS_AT_ONCE: usize = 1 << 20;
 
 pub(crate) struct Plan {
     pub variant: Variant,
@@ -36,9 +38,11 @@ pub(crate) struct Plan {
     pub endings: usize,
     /// The most pieces of each stage but the first, falling; or nothing, to keep those of `start`.
     pub stages: Option<Vec<u32>>,
-    pub epochs: u32,
-    pub rate: f32,
-    pub decay: f32,
+    /// Stages that judge none of these numbers of pieces stay as they are.
+    pub pieces: RangeInclusive<u32>,
+    /// The positions are kept in a temporary folder in this one.
+    pub scratch: PathBuf,
+    pub schedule: Schedule,
     pub lambda: f32,
     pub seed: u64,
 }
@@ -68,45 +72,67 @@ impl Plan {
         stop: &AtomicBool,
         on_epoch: &(dyn Fn(&Epoch) + Sync),
     ) -> Result<Option<Network>> {
-        let mut random = fastrand::Rng::with_seed(self.seed);
+        let mut random = Rng::with_seed(self.seed);
         let start = self.start.as_ref().map(|path| Network::adopt(path, self.variant)).transpose()?;
-        let Data { mut training, validation, probes, .. } = Data::<B>::load(&self.data, self.lambda)?;
+        let (corpus, ranges) = (Corpus::open(&self.data)?, self.stage_ranges(start.as_ref()));
+        let scratch = tempfile::Builder::new().prefix(".positions-").tempdir_in(&self.scratch);
+        let scratch = scratch.with_context(|| format!("cannot write in {}", self.scratch.display()))?;
+        let expected = corpus.most_positions() + self.endings as u64;
+        let learnt = ranges
+            .iter()
+            .filter(|range| range.start <= *self.pieces.end() && range.end > *self.pieces.start());
+        let mut piles: Vec<_> =
+            learnt.map(|range| Piles::new(scratch.path(), range.clone(), expected)).collect();
+        let probes = corpus.pile_up::<B>(&mut piles, self.lambda, stop)?;
         if let Some(tables) = &self.tables {
-            self.add_endings::<B>(tables, &mut training, &mut random)?;
+            self.add_endings::<B>(tables, &mut piles, &mut random)?;
         }
+        let first_weights = |range: &Range<u32>, random: &mut Rng| match &start {
+            Some(start) => quantise::to_model(&start.stages[start.stage_for(range.end - 1)]),
+            None => Model::random(features::input_count(&B::SPEC), random),
+        };
         let mut trainers = Vec::new();
-        for pieces in self.stage_ranges(start.as_ref()) {
-            let model = match &start {
-                Some(start) => quantise::to_model(&start.stages[start.stage_for(pieces.end - 1)]),
-                None => Model::random(features::input_count(&B::SPEC), &mut random),
-            };
-            let [samples, held_out] = [&training, &validation].map(|all| all.shuffled(&pieces, &mut random));
-            trainers.push(Trainer::new(model, pieces.start, samples, held_out, random.fork()));
+        for mut piles in piles.into_iter().take_while(|_| !stop.load(Relaxed)) {
+            piles.merge(&mut random)?;
+            trainers.push(Trainer::new(
+                first_weights(&piles.pieces, &mut random),
+                piles,
+                Samples::of::<B>,
+                random.fork(),
+            ));
         }
-        drop(training);
-        let Some(stages) = self.train(trainers, bar, stop, on_epoch) else { return Ok(None) };
-        let mut network = Network::new(self.variant, stages);
-        network.calibration = calibrate::calibrate(&network, &probes);
+        if !self.train(&mut trainers, bar, stop, on_epoch)? {
+            return Ok(None);
+        }
+        let stage = |range: &Range<u32>| {
+            let trained = trainers.iter().find(|trainer| trainer.piles.pieces == *range);
+            let model = trained.map_or_else(|| first_weights(range, &mut random), |it| it.model.clone());
+            Stage { fewest_pieces: range.start, ..quantise::to_stage(&model, self.variant) }
+        };
+        let mut network = Network::new(self.variant, ranges.iter().map(stage).collect());
+        network.calibration = match start {
+            // The games of some stages say nothing of the others.
+            Some(start) if trainers.len() < ranges.len() => start.calibration,
+            _ => calibrate::calibrate(&network, &probes),
+        };
         Ok(Some(network))
     }
 
-    fn add_endings<B: Board>(
-        &self,
-        tables: &Tables,
-        samples: &mut Samples,
-        random: &mut fastrand::Rng,
-    ) -> Result<()> {
+    fn add_endings<B: Board>(&self, tables: &Tables, piles: &mut [Piles], random: &mut Rng) -> Result<()> {
         ensure!(tables.max_pieces(self.variant) >= 4, "there are no {} tables of four pieces", self.variant);
-        if !B::SPEC.giveaway {
-            let count =
-                ((samples.list.len() + self.endings) / ENDING_SHARE / ENDING_COPIES).min(MOST_ENDINGS);
-            for (board, target) in endings::against_a_lone_king::<B>(tables, count, random) {
-                (0..ENDING_COPIES).for_each(|_| samples.add(&board, target));
-            }
+        let add = |piles: &mut [Piles], list: Vec<(B, _)>| {
+            list.iter().try_for_each(|(board, target)| Piles::add(piles, board, *target, false))
+        };
+        for done in (0..self.endings).step_by(ENDINGS_AT_ONCE) {
+            add(piles, endings::close::<B>(tables, ENDINGS_AT_ONCE.min(self.endings - done), random))?;
         }
-        endings::close::<B>(tables, self.endings, random)
-            .iter()
-            .for_each(|(board, target)| samples.add(board, *target));
+        let is_known = |&pieces: &u32| !B::SPEC.giveaway && pieces < tables.max_pieces(self.variant);
+        for pieces in AGAINST_A_LONE_KING.into_iter().filter(is_known) {
+            let others =
+                piles.iter().find(|stage| stage.pieces.contains(&(pieces + 1))).map_or(0, Piles::len);
+            let count = (others / ENDING_SHARE).min(MOST_ENDINGS);
+            add(piles, endings::against_a_lone_king::<B>(tables, pieces, count, random))?;
+        }
         Ok(())
     }
 
@@ -120,95 +146,38 @@ impl Plan {
         fewest.iter().zip([&u32::MAX].into_iter().chain(&fewest)).map(|(&fewest, &end)| fewest..end).collect()
     }
 
+    /// Tells whether it got to the end.
     fn train(
         &self,
-        mut trainers: Vec<Trainer>,
+        trainers: &mut [Trainer],
         bar: &ProgressBar,
         stop: &AtomicBool,
         on_epoch: &(dyn Fn(&Epoch) + Sync),
-    ) -> Option<Vec<Stage>> {
-        let positions: usize = trainers.iter().map(|trainer| trainer.samples.list.len()).sum();
-        let held_out: usize = trainers.iter().map(|trainer| trainer.held_out.list.len()).sum();
-        bar.set_length(positions as u64 * u64::from(self.epochs));
-        for number in 1..=self.epochs {
-            let errors = trainers.iter_mut().map(|trainer| trainer.epoch(self, number, bar, stop));
-            let training_error = errors.sum::<Option<f64>>()? / positions as f64;
-            let validation_error =
-                trainers.iter().map(Trainer::held_out_error).sum::<f64>() / held_out as f64;
+    ) -> Result<bool> {
+        let positions: usize = trainers.iter().map(|trainer| trainer.piles.len()).sum();
+        let held_out: usize = trainers.iter().map(|trainer| trainer.piles.held_out.len()).sum();
+        ensure!(positions > 0 && held_out > 0 || stop.load(Relaxed), "there are too few games to train on");
+        bar.set_length(positions as u64 * u64::from(self.schedule.epochs));
+        for number in 1..=self.schedule.epochs {
+            let (mut training, mut validation) = (0.0, 0.0);
+            for trainer in &mut *trainers {
+                let errors = [trainer.epoch(&self.schedule, number, bar, stop)?, trainer.held_out_error()];
+                let Piles { pieces, held_out, .. } = &trainer.piles;
+                let (learnt, checked) = (trainer.piles.len() as f64, held_out.len() as f64);
+                log::info!(
+                    "{pieces:?}: {learnt} positions, {:.6}, {:.6}",
+                    errors[0] / learnt,
+                    errors[1] / checked
+                );
+                (training, validation) = (training + errors[0], validation + errors[1]);
+            }
+            if stop.load(Relaxed) {
+                return Ok(false);
+            }
+            let (training_error, validation_error) =
+                (training / positions as f64, validation / held_out as f64);
             on_epoch(&Epoch { number, positions, training_error, validation_error });
         }
-        let stage = |trainer: &Trainer| Stage {
-            fewest_pieces: trainer.fewest_pieces,
-            ..quantise::to_stage(&trainer.model, self.variant)
-        };
-        Some(trainers.iter().map(stage).collect())
+        Ok(true)
     }
-}
-
-/// Learns one stage.
-struct Trainer {
-    model: Model,
-    fewest_pieces: u32,
-    samples: Samples,
-    held_out: Samples,
-    /// One for each thread.
-    gradients: Vec<Model>,
-    adam: Adam,
-    random: fastrand::Rng,
-}
-
-impl Trainer {
-    fn new(
-        model: Model,
-        fewest_pieces: u32,
-        samples: Samples,
-        held_out: Samples,
-        random: fastrand::Rng,
-    ) -> Trainer {
-        let inputs = model.rows.len() - 1;
-        let gradients = vec![Model::zeroed(inputs); rayon::current_num_threads()];
-        Trainer { model, fewest_pieces, samples, held_out, gradients, adam: Adam::new(inputs), random }
-    }
-
-    /// Gives the sum of the squared errors. The learning rate falls in a straight line to zero at the end of the last epoch.
-    fn epoch(&mut self, plan: &Plan, number: u32, bar: &ProgressBar, stop: &AtomicBool) -> Option<f64> {
-        let mut batches: Vec<&[Sample]> = self.samples.list.chunks(BATCH).collect();
-        self.random.shuffle(&mut batches);
-        let (kernel, mut squared_error) = (Kernel::detect(), 0.0);
-        for (index, batch) in batches.iter().enumerate() {
-            if stop.load(Relaxed) {
-                return None;
-            }
-            let shares =
-                batch.par_chunks(batch.len().div_ceil(self.gradients.len())).zip(&mut self.gradients);
-            squared_error += shares
-                .map(|(share, gradient)| self.model.accumulate(kernel, &self.samples, share, gradient))
-                .sum::<f64>();
-            let done =
-                ((number - 1) as f32 + (index as f32 + 0.5) / batches.len() as f32) / plan.epochs as f32;
-            let rate = plan.rate * (done / WARM_UP).min(1.0 - done);
-            self.adam.step(&mut self.model, gathered(&mut self.gradients), rate, plan.decay);
-            bar.inc(batch.len() as u64);
-        }
-        Some(squared_error)
-    }
-
-    fn held_out_error(&self) -> f64 {
-        let squared = |sample: &Sample| {
-            let logit = self.model.logit(self.held_out.inputs(sample), sample.head.into());
-            f64::from(sample.target.error(logit)).powi(2)
-        };
-        self.held_out.list.par_iter().map(squared).sum()
-    }
-}
-
-/// Moves all the gradients into the first.
-fn gathered(gradients: &mut [Model]) -> &mut Model {
-    let (first, others) = gradients.split_at_mut(1);
-    for other in others {
-        for (sums, values) in first[0].parts_mut().into_iter().zip(other.parts_mut()) {
-            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += std::mem::take(value));
-        }
-    }
-    &mut first[0]
 }

@@ -3,15 +3,22 @@
 
 mod adam;
 mod calibrate;
+mod corpus;
 mod endings;
 pub(crate) mod fit;
+mod gradient;
+pub(crate) mod label;
 mod model;
 pub(crate) mod openings;
+mod piles;
+mod playout;
 mod quantise;
 mod records;
 mod samples;
 pub(crate) mod selfplay;
 pub(crate) mod settle;
+mod target;
+pub(crate) mod trainer;
 pub(crate) mod tune;
 
 use std::cell::RefCell;
@@ -22,7 +29,8 @@ use crate::search::Searcher;
 
 #[cfg(fuzzing)]
 pub(crate) fn can_learn_from<B: crate::rules::Board>(path: &std::path::Path) -> bool {
-    samples::Data::<B>::load(&[path.into()], 0.5).is_ok()
+    let stop = std::sync::atomic::AtomicBool::new(false);
+    corpus::Corpus::open(&[path.into()]).and_then(|corpus| corpus.pile_up::<B>(&mut [], 0.5, &stop)).is_ok()
 }
 
 /// A generator for work item `item` of a run, unrelated to that of any other item or seed.

@@ -84,9 +84,13 @@ impl Towards {
         }
         for unit in 0..SECOND {
             self.copy(&mut floats.second_bias[unit], &mut head.second_bias[unit], output_one);
-            self.copy(&mut floats.output[unit], &mut head.output[unit], weight_one);
         }
-        self.copy(&mut floats.output_bias[0], &mut head.output_bias[0], output_one);
+        for (result, output) in head.outputs.iter_mut().enumerate() {
+            for (float, integer) in floats.output[result].iter_mut().zip(&mut output.weights) {
+                self.copy(float, integer, weight_one);
+            }
+            self.copy(&mut floats.output_bias[result], &mut output.bias[0], output_one);
+        }
     }
 }
 
@@ -119,18 +123,20 @@ pub(crate) fn untrained_network(variant: Variant, seed: u64) -> Network {
         head.first[0][0] = 1.5;
         for unit in 0..CARRIERS {
             head.second.iter_mut().for_each(|weights| weights[unit] = 0.0);
-            (head.second[0][unit], head.second_bias[unit], head.output[unit]) = (1.0, 0.0, 8.0);
+            (head.second[0][unit], head.second_bias[unit], head.output[0][unit]) = (1.0, 0.0, 8.0);
         }
     }
-    let empty_board = model.logit(&[], 0);
+    let [empty_board, _] = model.outputs(&[], 0);
     model.heads.iter_mut().for_each(|head| head.output_bias[0] -= empty_board);
-    Network::new(variant, vec![to_stage(&model, variant)])
+    let mut stage = to_stage(&model, variant);
+    stage.oppose_outputs();
+    Network::new(variant, vec![stage])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::{Evaluator, Kernel, UNITS_PER_LOGIT};
+    use crate::eval::{Evaluator, Kernel, Odds, UNITS_PER_LOGIT};
     use crate::rules::{Board, Flat, movegen, rulesets::Russian};
 
     #[test]
@@ -144,8 +150,11 @@ mod tests {
         let mut total_error = 0.0;
         for _ in 0..1000 {
             let model = &models[network.stage_for(board.tops().occupied().count_ones())];
-            let float = model.logit(&features::active(&board), features::head_of(&board));
-            total_error += (float * UNITS_PER_LOGIT as f32 - evaluator.evaluate(&board) as f32).abs();
+            let mut inputs = Vec::new();
+            features::add_active(&board, &mut inputs);
+            let outputs = model.outputs(&inputs, features::head_of(&board));
+            let [win, loss] = outputs.map(|output| (output * UNITS_PER_LOGIT as f32) as i32);
+            total_error += (Odds { win, loss }.score() - evaluator.evaluate(&board)).abs() as f32;
             board = random.choice(movegen::legal_moves(&board)).map_or_else(Flat::start, |mv| board.play(mv));
         }
         assert!(total_error / 1000.0 < 8.0, "mean error {}", total_error / 1000.0);

@@ -1,19 +1,24 @@
 //! The training data format: whole games, at four bytes a position.
 //!
 //! The payload is the variant's name and the run's settings, each a line of text, and then the
-//! games. A game is its length in plies (16 bits), White's points (8 bits, 0 to 2), and for each
-//! ply from the start position a move (16 bits) and a score (16 bits, signed).
+//! games. A game is its length in plies (16 bits), a byte of flags, its first position (128 bits)
+//! unless that is the usual one, and for each ply a move (16 bits) and a score (16 bits, signed).
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::rules::{Board, BoardMove, Variant};
+use crate::rules::{Board, BoardMove, Color, Move, Position, Variant, movegen, packed, with_board};
 use crate::support::format::{Format, load};
 
-const FORMAT: Format = Format { name: "file of training games", magic: *b"SHASHGAM", version: 1 };
+const FORMAT: Format = Format { name: "file of training games", magic: *b"SHASHGAM", version: 2 };
 const MAX_FILE_SIZE: u64 = 64 << 20;
 pub(super) const EXTENSION: &str = "games";
+
+/// In a game's flags, the low two bits are White's points, or this for a game that was broken off.
+const UNFINISHED: u8 = 3;
+const IS_SET_UP: u8 = 4;
+const BLACK_STARTS: u8 = 8;
 
 /// A position's score for the side to move, and the move then played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +34,13 @@ impl Ply {
     const RANDOM: u16 = 1 << 15;
 
     /// `None` for the ninth move with the same ends, which the format cannot name.
-    pub fn new<M: BoardMove>(legal: &[M], mv: M, random: bool, score: Option<i32>) -> Option<Ply> {
+    pub fn new(position: &Position, mv: &Move, random: bool, score: Option<i32>) -> Option<Ply> {
+        with_board!(position.single_board()?, board => {
+            Ply::among(&movegen::legal_moves(board), movegen::move_of(board, mv.route()), random, score)
+        })
+    }
+
+    fn among<M: BoardMove>(legal: &[M], mv: M, random: bool, score: Option<i32>) -> Option<Ply> {
         let twin = twins(legal, mv.from(), mv.to()).take(8).position(|other| other == mv)? as u32;
         Some(Ply {
             mv: (mv.from() | mv.to() << 6 | twin << 12) as u16 | if random { Ply::RANDOM } else { 0 },
@@ -37,7 +48,7 @@ impl Ply {
         })
     }
 
-    pub fn find_move<B: Board>(self, legal: &[B::Move]) -> Option<B::Move> {
+    fn find_move<B: Board>(self, legal: &[B::Move]) -> Option<B::Move> {
         let code = u32::from(self.mv);
         twins(legal, code & 63, code >> 6 & 63).nth(code as usize >> 12 & 7)
     }
@@ -58,8 +69,63 @@ fn twins<M: BoardMove>(legal: &[M], from: u32, to: u32) -> impl Iterator<Item = 
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Record {
+    /// The packed pieces and the side to move, unless the game starts as usual.
+    start: Option<(u128, Color)>,
     pub plies: Vec<Ply>,
-    pub white_points: u8,
+    /// Nothing for a game that was broken off.
+    pub white_points: Option<u8>,
+}
+
+impl Record {
+    pub fn new(start: &Position, plies: Vec<Ply>, white_points: Option<u8>) -> Record {
+        let set_up = start.single_board().filter(|_| *start != Position::start(start.variant()));
+        let start = set_up.map(|any| (with_board!(any, board => packed::pack(board)), start.side()));
+        Record { start, plies, white_points }
+    }
+
+    /// The position before each ply, or nothing if the rules forbid any of it.
+    pub fn replay<B: Board>(&self) -> Option<Vec<B>> {
+        let start = self.start.map_or(Some(B::start()), |(pieces, side)| packed::checked(pieces, side));
+        let (mut board, mut legal) = (start?, Vec::new());
+        let step = |ply: &Ply| {
+            legal.clear();
+            movegen::generate(&board, &mut legal);
+            let next = board.play(ply.find_move::<B>(&legal)?);
+            Some(std::mem::replace(&mut board, next))
+        };
+        self.plies.iter().map(step).collect()
+    }
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        let start =
+            self.start.map_or(0, |(_, side)| IS_SET_UP | (BLACK_STARTS * u8::from(side == Color::Black)));
+        bytes.extend((self.plies.len() as u16).to_le_bytes());
+        bytes.push(self.white_points.unwrap_or(UNFINISHED) | start);
+        bytes.extend(self.start.iter().flat_map(|(pieces, _)| pieces.to_le_bytes()));
+        bytes.extend(
+            self.plies.iter().flat_map(|ply| [ply.mv.to_le_bytes(), ply.score.to_le_bytes()]).flatten(),
+        );
+    }
+
+    /// Takes a game off the front of `rest`.
+    fn read(rest: &mut &[u8]) -> Option<Record> {
+        let [low, high, flags] = take(rest).filter(|&[_, _, flags]| flags < 2 * BLACK_STARTS)?;
+        let side = if flags & BLACK_STARTS == 0 { Color::White } else { Color::Black };
+        let start =
+            if flags & IS_SET_UP == 0 { None } else { Some((u128::from_le_bytes(take(rest)?), side)) };
+        let ply =
+            |_| Some(Ply { mv: u16::from_le_bytes(take(rest)?), score: i16::from_le_bytes(take(rest)?) });
+        let plies = (0..u16::from_le_bytes([low, high])).map(ply).collect::<Option<_>>()?;
+        Some(Record {
+            start,
+            plies,
+            white_points: Some(flags & UNFINISHED).filter(|&points| points != UNFINISHED),
+        })
+    }
+}
+
+fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
+    rest.split_off(..N)?.try_into().ok()
 }
 
 /// The contents of one file.
@@ -74,13 +140,7 @@ pub(super) struct Chunk {
 impl Chunk {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = format!("{}\n{}\n", self.variant, self.settings).into_bytes();
-        for game in &self.games {
-            bytes.extend((game.plies.len() as u16).to_le_bytes());
-            bytes.push(game.white_points);
-            bytes.extend(
-                game.plies.iter().flat_map(|ply| [ply.mv.to_le_bytes(), ply.score.to_le_bytes()]).flatten(),
-            );
-        }
+        self.games.iter().for_each(|game| game.write(&mut bytes));
         FORMAT.seal(&bytes)
     }
 
@@ -88,26 +148,33 @@ impl Chunk {
         Ok(load(path, MAX_FILE_SIZE, Chunk::from_bytes)?)
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Chunk> {
+    /// The games that a run has saved at `path`, which must be the same run.
+    pub fn resume(path: &Path, variant: Variant, settings: &str) -> Result<Chunk> {
+        if !path.exists() {
+            return Ok(Chunk { variant, settings: settings.to_owned(), games: Vec::new() });
+        }
+        let chunk = Chunk::load(path)?;
+        ensure!(
+            chunk.settings == settings,
+            "{} was played with {:?}, not {settings:?}; choose another folder or seed",
+            path.display(),
+            chunk.settings
+        );
+        Ok(chunk)
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Chunk> {
         let mut parts = FORMAT.open(bytes)?.splitn(3, |&byte| byte == b'\n');
         let (Some(variant), Some(settings), Some(mut rest)) = (parts.next(), parts.next(), parts.next())
         else {
             bail!("the header is incomplete");
         };
         let mut games = Vec::new();
-        while let Some((&[low, high, white_points], body)) = rest.split_first_chunk() {
-            let size = 4 * usize::from(u16::from_le_bytes([low, high]));
-            let Some((plies, after)) = body.split_at_checked(size).filter(|_| white_points <= 2) else {
-                break;
-            };
-            let ply = |&[a, b, c, d]: &[u8; 4]| Ply {
-                mv: u16::from_le_bytes([a, b]),
-                score: i16::from_le_bytes([c, d]),
-            };
-            games.push(Record { plies: plies.as_chunks().0.iter().map(ply).collect(), white_points });
-            rest = after;
+        while !rest.is_empty() {
+            games.push(
+                Record::read(&mut rest).with_context(|| format!("game {} is malformed", games.len() + 1))?,
+            );
         }
-        ensure!(rest.is_empty(), "game {} is malformed", games.len() + 1);
         let text = String::from_utf8_lossy;
         Ok(Chunk { variant: text(variant).parse()?, settings: text(settings).into_owned(), games })
     }

@@ -1,15 +1,15 @@
 //! Games of the engine against itself, in files that a later run picks up from.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use fastrand::Rng;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::records::{Chunk, EXTENSION, Ply, Record};
-use crate::rules::{Board, Color, Game, Move, Position, Rules, Variant, draws, movegen, with_board};
+use crate::rules::{Board, Color, Game, Move, Position, Rules, Variant, draws, with_board};
 use crate::search::score::{Score, TABLE_WIN, signed};
 use crate::search::{Limits, Searcher, Setup};
 use crate::support::files::write_atomically;
@@ -29,7 +29,7 @@ const STREAK: u32 = 6;
 const DECIDED: Score = 650;
 const LEVEL: Score = 20;
 /// Random plies played on inside the tables: each is an exact label at no cost.
-const TABLE_PLIES: u32 = 6;
+pub(super) const TABLE_PLIES: u32 = 6;
 
 pub(crate) struct Run {
     pub variant: Variant,
@@ -56,11 +56,14 @@ impl Run {
         let settings = self.settings();
         files.take_while(|_| !stop.load(Relaxed)).par_bridge().try_for_each(|file| -> Result<()> {
             let path = self.folder.join(format!("{}-{}-{file:06}.{EXTENSION}", self.variant, self.seed));
-            let mut chunk = self.resume(&path, &settings)?;
+            let mut chunk = Chunk::resume(&path, self.variant, &settings)?;
             bar.inc(chunk.games.len() as u64);
             let saved = chunk.games.len();
             for number in self.games_in(file).skip(saved).take_while(|_| !stop.load(Relaxed)) {
-                let record = super::with_searcher(|searcher| Player::new(self, number, searcher).play())?;
+                let record = super::with_searcher(|searcher| {
+                    let (setup, nodes, exploration) = (&self.setup, self.nodes, self.exploration);
+                    Manner { setup, nodes, exploration }.play(searcher, super::random_for(self.seed, number))
+                })?;
                 positions.fetch_add(record.plies.len() as u64, Relaxed);
                 chunk.games.push(record);
                 bar.inc(1);
@@ -75,34 +78,53 @@ impl Run {
     }
 
     fn settings(&self) -> String {
-        let network = self.setup.network.fingerprint();
-        let pieces = self.setup.tables.as_ref().map_or(0, |tables| tables.max_pieces(self.variant));
-        let settings = format!("{} nodes, network {network:08x}, tables of {pieces} pieces", self.nodes);
+        let settings = describe(&self.setup, self.nodes);
         match self.exploration {
             // Released files do not name it.
             DEFAULT_EXPLORATION => settings,
             other => format!("{settings}, one move in {other} at random"),
         }
     }
+}
 
-    fn resume(&self, path: &Path, settings: &str) -> Result<Chunk> {
-        if !path.exists() {
-            return Ok(Chunk { variant: self.variant, settings: settings.to_owned(), games: Vec::new() });
-        }
-        let chunk = Chunk::load(path)?;
-        ensure!(
-            chunk.settings == settings,
-            "{} was played with {:?}, not {settings:?}; choose another folder or seed",
-            path.display(),
-            chunk.settings
-        );
-        Ok(chunk)
+/// What a file says of the searches that played its games.
+pub(super) fn describe(setup: &Setup, nodes: u64) -> String {
+    let pieces = setup.tables.as_ref().map_or(0, |tables| tables.max_pieces(setup.network.variant));
+    format!("{nodes} nodes, network {:08x}, tables of {pieces} pieces", setup.network.fingerprint())
+}
+
+/// A search that starts no iteration after this many nodes.
+pub(super) fn about(nodes: u64) -> Limits {
+    Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(8)) }
+}
+
+/// The tables' result as a score, if they hold the position.
+pub(super) fn table_score(setup: &Setup, position: &Position) -> Option<Score> {
+    Some(signed(setup.tables.as_ref()?.result(position)?, TABLE_WIN))
+}
+
+pub(super) fn white_points(winner: Option<Color>) -> u8 {
+    winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 })
+}
+
+/// How a game is played.
+#[derive(Clone, Copy)]
+pub(super) struct Manner<'a> {
+    pub setup: &'a Setup,
+    pub nodes: u64,
+    pub exploration: u32,
+}
+
+impl Manner<'_> {
+    /// From an empty hash table, a game depends on `random` alone.
+    pub fn play(self, searcher: &mut Searcher, random: Rng) -> Record {
+        let game = Game::new(Position::start(self.setup.network.variant), Rules::default());
+        Player { manner: self, random, searcher, game, plies: Vec::new(), streak: 0, table_plies: 0 }.play()
     }
 }
 
-/// Plays one game. It starts from an empty hash table, so a game depends on its number alone.
 struct Player<'a> {
-    run: &'a Run,
+    manner: Manner<'a>,
     random: Rng,
     searcher: &'a mut Searcher,
     game: Game,
@@ -111,13 +133,7 @@ struct Player<'a> {
     table_plies: u32,
 }
 
-impl<'a> Player<'a> {
-    fn new(run: &'a Run, number: u64, searcher: &'a mut Searcher) -> Self {
-        let game = Game::new(Position::start(run.variant), Rules::default());
-        let random = super::random_for(run.seed, number);
-        Player { run, random, searcher, game, plies: Vec::new(), streak: 0, table_plies: 0 }
-    }
-
+impl Player<'_> {
     fn play(mut self) -> Record {
         let opening = self.random.usize(OPENING_PLIES);
         let winner = loop {
@@ -137,8 +153,7 @@ impl<'a> Player<'a> {
                 break leader;
             }
         };
-        let white_points = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
-        Record { plies: self.plies, white_points }
+        Record::new(self.game.start(), self.plies, Some(white_points(winner)))
     }
 
     fn random_move(&mut self) -> Move {
@@ -150,7 +165,8 @@ impl<'a> Player<'a> {
         let mut mv = self.random_move();
         for _ in 0..3 {
             let limits = Limits { only: vec![mv], ..Limits::depth(2) };
-            if self.searcher.think(&self.run.setup, &self.game, &limits).lines[0].score > -OPENING_TOLERANCE {
+            if self.searcher.think(self.manner.setup, &self.game, &limits).lines[0].score > -OPENING_TOLERANCE
+            {
                 break;
             }
             mv = self.random_move();
@@ -159,26 +175,19 @@ impl<'a> Player<'a> {
     }
 
     fn next_move(&mut self) -> (Move, bool, Option<Score>) {
-        if let Some(score) = self.table_score() {
+        if let Some(score) = table_score(self.manner.setup, self.game.position()) {
             self.table_plies += 1;
             return (self.random_move(), true, Some(score));
         }
         if let [only] = self.game.position().moves()[..] {
             return (only, false, None);
         }
-        let limits =
-            Limits { soft_nodes: Some(self.run.nodes), ..Limits::nodes(self.run.nodes.saturating_mul(8)) };
-        let report = self.searcher.think(&self.run.setup, &self.game, &limits);
+        let report = self.searcher.think(self.manner.setup, &self.game, &about(self.manner.nodes));
         let (best, score) = (report.lines[0].moves[0], report.lines[0].score);
         let settled = score.abs() > DECIDED || score.abs() < LEVEL && self.both_have_kings();
         self.streak = if settled { self.streak + 1 } else { 0 };
-        let mv = if self.random.u32(..self.run.exploration) == 0 { self.random_move() } else { best };
+        let mv = if self.random.u32(..self.manner.exploration) == 0 { self.random_move() } else { best };
         (mv, mv != best, Some(score))
-    }
-
-    fn table_score(&self) -> Option<Score> {
-        let result = self.run.setup.tables.as_ref()?.result(self.game.position())?;
-        Some(signed(result, TABLE_WIN))
     }
 
     fn both_have_kings(&self) -> bool {
@@ -188,9 +197,7 @@ impl<'a> Player<'a> {
 
     /// Plays the move, unless the data format cannot name it.
     fn record(&mut self, mv: &Move, random: bool, score: Option<Score>) -> bool {
-        let ply = self.game.position().single_board().and_then(|any| {
-            with_board!(any, board => Ply::new(&movegen::legal_moves(board), movegen::move_of(board, mv.route()), random, score))
-        });
+        let ply = Ply::new(self.game.position(), mv, random, score);
         self.plies.extend(ply);
         self.game.play(mv);
         ply.is_some()

@@ -8,7 +8,7 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::samples::{Data, Probe};
+use super::corpus::{Corpus, Probe};
 use super::{calibrate, with_searcher};
 use crate::eval::Calibration;
 use crate::rules::{Board, Game, Position, with_variant};
@@ -72,7 +72,7 @@ impl Settling {
     fn scored<B: Board>(&self, stop: &AtomicBool) -> Result<Vec<(B, Score)>> {
         let tables = self.setup.tables.as_ref().map(|tables| Arc::new(tables.up_to(FIRST_USE_PIECES)));
         let usual = Setup { tables, presses: true, ..self.setup.clone() };
-        let mut positions = Data::<B>::probes(&self.data)?;
+        let mut positions = Corpus::open(&self.data)?.probes::<B>()?;
         fastrand::Rng::with_seed(1).shuffle(&mut positions);
         positions.truncate(self.starts * TRIES);
         let score = |probe: &Probe<B>| {

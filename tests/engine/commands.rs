@@ -100,7 +100,7 @@ fn annotate_marks_a_blunder_and_keeps_what_was_there() {
         first.errors
     );
     let page = std::fs::read_to_string(report).unwrap();
-    assert!(page.contains("&lt;b&gt;A &amp; B") && page.contains("<figure>") && !page.contains("<b>A"));
+    assert!(page.contains("&lt;b&gt;A &amp; B") && page.contains("<figure") && !page.contains("<b>A"));
     assert_eq!(run(&args, first.out.clone()).out, first.out, "a second review adds nothing");
 }
 

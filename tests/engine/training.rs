@@ -68,7 +68,8 @@ fn tables_add_endings_and_calibrating_keeps_the_weights() {
     let tables = "tests/data/tables-v1";
     let with_tables = positions(&["--tables", tables]);
     assert!(positions(&[]) < with_tables);
-    assert!(positions(&["--tables", tables, "--endings", "1000", "--stages", "12,6"]) >= with_tables + 1000);
+    // A few of the random endings are the same.
+    assert!(positions(&["--tables", tables, "--endings", "1000"]) > with_tables + 950);
 
     succeed(&[
         "train",
@@ -103,6 +104,43 @@ fn more_random_moves_make_other_games_that_do_not_mix_with_the_usual_ones() {
     assert!(mixed.status == 1 && mixed.errors.contains("one move in 3 at random"), "{}", mixed.errors);
 }
 
+fn label(folder: &Path, more: &[&str]) {
+    let fixed = ["train", "label", "--nodes", "20", "--tables", "tests/data/tables-v1", "--dir"];
+    succeed(&[&fixed[..], &[folder.to_str().unwrap()], more].concat());
+}
+
+#[test]
+fn labels_resume_and_shard_to_the_same_files() {
+    let [whole, parts] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    label(whole.path(), &["--pieces", "2-4", "--positions", "51000"]);
+    label(parts.path(), &["--pieces", "2-4", "--positions", "100"]);
+    for shard in ["2/2", "1/2"] {
+        label(parts.path(), &["--pieces", "2-4", "--positions", "51000", "--shard", shard]);
+    }
+    assert_eq!((contents(whole.path()).len(), contents(whole.path())), (2, contents(parts.path())));
+    let folder = whole.path().to_str().unwrap();
+    let nowhere = run(&["train", "label", "--pieces", "9-8", "--positions", "1", "--dir", folder], "");
+    assert!(nowhere.status == 2 && nowhere.errors.contains("rising numbers"), "{}", nowhere.errors);
+}
+
+#[test]
+fn labels_of_some_pieces_change_only_their_own_stage() {
+    let folder = tempfile::tempdir().unwrap();
+    let (labels, out) = (folder.path().to_str().unwrap(), folder.path().join("net").display().to_string());
+    label(folder.path(), &["--pieces", "5-8", "--positions", "3000"]);
+    let old = "tests/data/russian-v1.net";
+    succeed(&["train", "fit", labels, "--from", old, "--out", &out, "--stages", "8", "--pieces", "5-8"]);
+    let score = |network: &str, position: &str| {
+        let output =
+            script(format!("setoption name EvalFile value {network}\nposition {position}\ngo depth 2"));
+        last_value(&output, "cp").to_owned()
+    };
+    let ending = "fen W:Wa1,c1,e1,g1:Bf8,h8,h6";
+    assert_eq!(score(old, "startpos"), score(&out, "startpos"));
+    assert_ne!(score(old, ending), score(&out, ending));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2, "the fit left its positions behind");
+}
+
 /// Files that a release wrote must open in every later one.
 #[test]
 fn stored_version_1_files_open() {
@@ -122,7 +160,7 @@ fn stored_version_1_files_open() {
         ],
         "",
     );
-    assert!(fitted.errors.starts_with("epoch 1: 200 positions"), "{}", fitted.errors);
+    assert!(fitted.errors.starts_with("epoch 1: 209 positions"), "{}", fitted.errors);
     assert_eq!(
         succeed(&["book", "list", "--book", "tests/data/russian-v1.book"]),
         "c3-d4       75%\na3-b4       25%\n"

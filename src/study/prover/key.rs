@@ -3,11 +3,8 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 
-use crate::rules::{Board, Color, Piece, Tops, Tower, bits};
+use crate::rules::{Board, Color, packed};
 
-/// The bits that the widest board spans.
-const SPAN: u32 = 44;
-const SQUARES: u64 = (1 << SPAN) - 1;
 const BLACK_HOLDS: u64 = 1 << 63;
 const HOLDER_MOVES: u64 = 1 << 62;
 const MAY_RECUR: u64 = 1 << 61;
@@ -19,10 +16,7 @@ pub(crate) struct Key(pub(super) [u64; 2]);
 impl Key {
     #[inline(always)]
     pub fn of<B: Board>(board: &B, holder: Color) -> Key {
-        const { assert!(B::SPEC.geometry.squares <= SQUARES && B::SPEC.men() <= 16) };
-        const { assert!(!B::SPEC.towers || B::SPEC.men() <= 13) };
-        let tops = board.tops();
-        let pieces = if B::SPEC.towers { pack_towers(board) } else { pack_flat(tops) };
+        let (tops, pieces) = (board.tops(), packed::pack(board));
         // Men never move back and pieces never return, so without towers a cycle needs a king a side.
         let may_recur = B::SPEC.towers || tops.own & tops.kings != 0 && tops.other & tops.kings != 0;
         let flags = (u64::from(holder == Color::Black) * BLACK_HOLDS)
@@ -34,13 +28,7 @@ impl Key {
     #[inline(always)]
     pub fn board<B: Board>(self) -> B {
         let pieces = u128::from(self.0[0]) | u128::from(self.0[1] & (MAY_RECUR - 1)) << 64;
-        let mut board = B::empty(if self.holder_moves() { self.holder() } else { !self.holder() });
-        if B::SPEC.towers {
-            unpack_towers(pieces, &mut board)
-        } else {
-            unpack_flat(pieces, &mut board)
-        }
-        board
+        packed::unpack(pieces, if self.holder_moves() { self.holder() } else { !self.holder() })
     }
 
     pub fn holder(self) -> Color {
@@ -63,50 +51,6 @@ impl Key {
             product as u64 ^ (product >> 64) as u64
         };
         fold(fold(self.0[0], 0x9e37_79b9_7f4a_7c15) ^ self.0[1], 0xd1b5_4a32_d192_ed03)
-    }
-}
-
-/// The mover's squares, the other side's, and a bit for each piece in turn that is set for a king.
-#[inline(always)]
-fn pack_flat(tops: &Tops) -> u128 {
-    let place = |bit: u32| (tops.occupied() & ((1 << bit) - 1)).count_ones();
-    let kings = bits(tops.kings).fold(0u64, |kings, bit| kings | 1 << place(bit));
-    u128::from(tops.own) | u128::from(tops.other) << SPAN | u128::from(kings) << (2 * SPAN)
-}
-
-#[inline(always)]
-fn unpack_flat<B: Board>(pieces: u128, board: &mut B) {
-    let (own, other) = (pieces as u64 & SQUARES, (pieces >> SPAN) as u64 & SQUARES);
-    let (side, mut kings) = (board.side(), (pieces >> (2 * SPAN)) as u64);
-    for bit in bits(own | other) {
-        let color = if own >> bit & 1 != 0 { side } else { !side };
-        board.put(bit, Tower::single(Piece { color, king: kings & 1 != 0 }));
-        kings >>= 1;
-    }
-}
-
-/// The occupied squares, then three bits a piece: its kind, and whether another lies under it.
-fn pack_towers<B: Board>(board: &B) -> u128 {
-    let (occupied, mut shift) = (board.tops().occupied(), SPAN);
-    let mut pieces = u128::from(occupied);
-    for tower in bits(occupied).map(|bit| board.tower(bit)) {
-        for (height, piece) in (1..).zip(tower.pieces()) {
-            pieces |= u128::from(piece.code() | u64::from(height < tower.height()) << 2) << shift;
-            shift += 3;
-        }
-    }
-    pieces
-}
-
-fn unpack_towers<B: Board>(pieces: u128, board: &mut B) {
-    let mut rest = pieces >> SPAN;
-    for bit in bits(pieces as u64 & SQUARES) {
-        let (mut tower, mut goes_on) = (Tower::EMPTY, true);
-        while goes_on {
-            tower = tower.on(Tower::single(Piece::from_code(rest as u64 & 3)));
-            (goes_on, rest) = (rest & 4 != 0, rest >> 3);
-        }
-        board.put(bit, tower);
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) fn only_waits(forest: &mut Forest, line: &[(Place, Turn)], ply: usize
     let defends_with_king = army(start.game.position(), !winner).1 > 0;
     let plies_after = |turn: &Turn| {
         let (after, tables) = (turn.from(start), forest.prover.tables().filter(|_| defends_with_king)?);
-        with_board!(after.game.position().single_board()?, board => tables.plies_to_end(board))
+        with_board!(after.game.position().single_board()?, board => tables.plies_to_end(&[*board])[0])
     };
     match plies_after(&first).zip(plies_after(&line[ply].1)) {
         Some((own, usual)) => own > usual,
