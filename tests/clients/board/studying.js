@@ -64,6 +64,19 @@ scenario("a review shows its progress, and it and a proof go on after a reload",
   await tab.click("#review");
   await tab.shows("#review", "Stop the review: 0%");
   await tab.page.evaluateOnNewDocument(() => {
+    // Of the lines that arrive together only the last is drawn, so here each comes alone.
+    const { fetch } = window;
+    window.fetch = async (url, ...rest) => {
+      const response = await fetch(url, ...rest);
+      if (url !== "review") return response;
+      const lines = (await response.text()).split(/(?<=\n)/);
+      const pull = async (stream) => {
+        await new Promise((done) => setTimeout(done));
+        if (lines.length) stream.enqueue(new TextEncoder().encode(lines.shift()));
+        else stream.close();
+      };
+      return new Response(new ReadableStream({ pull }));
+    };
     window.shown = new Set();
     new MutationObserver(() => window.shown.add(document.getElementById("review")?.textContent)).observe(document, {
       subtree: true,
