@@ -168,7 +168,7 @@ impl Hunt<'_> {
         if is_trap && mistake.is_none() {
             return None;
         }
-        let level = self.grader.level(&game, &key);
+        let level = self.grader.level(&game, &key)?;
         let kinds: &[_] =
             if goal == Wdl::Win { &[Kind::Shot, Kind::Punish, Kind::Ending] } else { &[Kind::Save] };
         if !self.finder.wanted.has_room(level, kinds) {

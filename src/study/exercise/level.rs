@@ -8,6 +8,10 @@ pub(crate) const LEVELS: u8 = 5;
 const PUPILS: [u32; LEVELS as usize - 1] = [5, 8, 11, 14];
 /// Each tries this often, misjudging differently, so that a lucky guess does not count.
 const ATTEMPTS: u64 = 3;
+/// A key that beginners play without seeing why makes no hard exercise. At each level, so many of the
+/// attempts of the two weakest pupils may find it.
+const GUESSERS: usize = 2;
+const MOST_GUESSES: [usize; LEVELS as usize] = [6, 5, 4, 3, 1];
 const MOST_NODES: u64 = 200_000;
 /// The longest solution at each level, in plies.
 const LONGEST: [usize; LEVELS as usize] = [7, 9, 13, 17, 21];
@@ -23,15 +27,21 @@ impl Grader {
         Ok(Grader(Searcher::new(1)?, Setup::new(variant)))
     }
 
-    /// That of the first pupil who finds the key, as all the stronger ones do.
-    pub fn level(&mut self, game: &Game, key: &Move) -> u8 {
-        let finders = PUPILS.iter().rev().take_while(|&&skill| self.finds(game, key, skill)).count();
-        LEVELS - finders as u8
+    /// That of the first pupil who finds the key, as all the stronger ones do. There is none if the
+    /// weakest play it too often for such a level.
+    pub fn level(&mut self, game: &Game, key: &Move) -> Option<u8> {
+        let finders =
+            PUPILS.iter().rev().take_while(|&&skill| self.tries(game, key, skill).all(|found| found));
+        let level = LEVELS - finders.count() as u8;
+        let guesses = |&skill: &u32| self.tries(game, key, skill).filter(|&found| found).count();
+        (PUPILS[..GUESSERS].iter().map(guesses).sum::<usize>() <= MOST_GUESSES[usize::from(level) - 1])
+            .then_some(level)
     }
 
-    fn finds(&mut self, game: &Game, key: &Move, skill: u32) -> bool {
+    /// Whether each of a pupil's attempts finds the key.
+    fn tries(&mut self, game: &Game, key: &Move, skill: u32) -> impl Iterator<Item = bool> {
         let Grader(searcher, setup) = self;
-        (1..=ATTEMPTS).all(|seed| {
+        (1..=ATTEMPTS).map(move |seed| {
             searcher.clear();
             setup.skill = Skill::new(skill, seed);
             let chosen = searcher.think(setup, game, &Limits::nodes(MOST_NODES)).best_move();
