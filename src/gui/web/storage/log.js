@@ -81,7 +81,15 @@ export class Log {
   /** Tries each save once more, after the attempts that are under way. */
   flush() {
     this.#flushed = this.#flushed.then(async () => {
-      for (const save of this.#pending.values()) await this.#commit(save).catch((error) => this.#retry(save, error));
+      // A game's later saves grew from its earlier ones, so one that got in first would look overtaken.
+      const waiting = new Set();
+      for (const save of this.#pending.values()) {
+        if (waiting.has(save.summary.key)) continue;
+        await this.#commit(save).catch((error) => {
+          waiting.add(save.summary.key);
+          this.#retry(save, error);
+        });
+      }
     });
     return this.#flushed;
   }
