@@ -128,3 +128,10 @@ fn variety_runs_from_the_best_move_to_all_alike() {
     assert!((70..130).contains(&rare(50)));
     assert!((450..550).contains(&rare(100)));
 }
+
+#[test]
+fn a_score_that_no_search_gives_is_no_score() {
+    let known = known(&Position::start(Variant::Russian), "a3-b4,9,-777777777 c3-d4,9,10001 e3-d4,9,-10000");
+    let scores: Vec<_> = known.unwrap().moves.iter().map(|entry| entry.score).collect();
+    assert_eq!(scores, [None, None, Some(-10_000)]);
+}

@@ -1,6 +1,6 @@
 //! What a book holds a move or a position to be worth.
 
-use std::ops::Neg;
+use std::ops::{Neg, RangeInclusive};
 
 use crate::search::{Chances, Verdict};
 use crate::tables::Wdl;
@@ -9,6 +9,7 @@ const WHOLE: u16 = 1000;
 /// In hundredths of a man: a certain win without a length, and the end of the game.
 const CERTAIN_WIN: i16 = 9000;
 const END: i16 = 10_000;
+pub(super) const SCORES: RangeInclusive<i16> = -END..=END;
 /// Scores above this count the plies to the end of the game.
 const COUNTED_WIN: i16 = 9500;
 
@@ -146,7 +147,7 @@ impl Value {
         let (score, rest) = (i16::from_le_bytes([a, b]), u32::from_le_bytes([c, d, e, 0]));
         let [win, loss] = [0, 10].map(|shift| (rest >> shift & 1023) as u16);
         let bounds = Bounds { least: result_of(rest >> 20 & 3)?, most: result_of(rest >> 22)? };
-        let is_valid = (-END..=END).contains(&score) && win + loss <= WHOLE && bounds.least <= bounds.most;
+        let is_valid = SCORES.contains(&score) && win + loss <= WHOLE && bounds.least <= bounds.most;
         is_valid.then(|| Value { score, win, loss, bounds }.within(Bounds::OPEN))
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail};
 
 use super::known::{BookMove, Known};
+use super::value::SCORES;
 use crate::rules::{Position, Variant};
 #[cfg(feature = "cli")]
 use crate::support::format::Format;
@@ -71,7 +72,7 @@ pub(super) fn known(position: &Position, moves: &str) -> Option<Known> {
         Some(BookMove {
             mv: position.parse_move(fields.next()?).ok()?,
             weight: fields.next()?.parse::<u32>().ok()?.max(1),
-            score: fields.next()?.parse().ok(),
+            score: fields.next()?.parse().ok().filter(|score| SCORES.contains(score)).map(i32::from),
             verdict: None,
             proved: false,
             natural: false,

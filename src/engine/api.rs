@@ -212,8 +212,7 @@ impl Engine {
         }
         let chosen = known.choose(*variety, &mut fastrand::Rng::new())?;
         let calibration = setup.network.calibration;
-        let hundredths = chosen.score.unwrap_or(0);
-        let score = (hundredths as f32 * calibration.man / 100.0).round() as i32;
+        let score = chosen.shown_score().map_or(0, |shown| shown.to_score(&calibration));
         let curve = calibration.curve(game.variant().spec(), game.position().towers().count() as u32);
         let line = Line::new(vec![chosen.mv], score, score, Chances::estimated(curve, score), &calibration);
         let line = match chosen.verdict.filter(|_| chosen.proved && !game.rules().last_piece_loses) {

@@ -71,6 +71,19 @@ impl Verdict {
         }
     }
 
+    /// Back in the search's own units, each kind of score within its own range.
+    pub(crate) fn to_score(self, calibration: &Calibration) -> Score {
+        match self {
+            Verdict::Ends(plies) => plies.signum() * (WIN - plies.abs()).max(COUNTED_WIN),
+            Verdict::Hundredths(value) if value.abs() > Self::LARGEST_ESTIMATE => {
+                value.signum() * (value.abs() - Self::TABLE_WIN + TABLE_WIN).clamp(CERTAIN_WIN, TABLE_WIN)
+            }
+            Verdict::Hundredths(value) => {
+                ((value as f32 * calibration.man / 100.0).round() as Score).clamp(-DOUBTFUL_WIN, DOUBTFUL_WIN)
+            }
+        }
+    }
+
     /// The moves that the side to move still makes, negative if it loses.
     pub(crate) fn moves_to_end(plies: i32) -> i32 {
         plies.signum() * ((plies.abs() + 1) / 2)
@@ -103,4 +116,17 @@ impl fmt::Display for Verdict {
             Verdict::Ends(plies) => format!("{} in {}", word(plies), Self::moves_to_end(plies).abs()),
         })
     }
+}
+
+#[test]
+fn a_shown_score_keeps_its_kind_and_size_whatever_a_man_is_worth() {
+    let shown = [-3, 1, 40].map(Verdict::Ends).into_iter().chain([-9000, -250, 0, 7, 8990].map(Verdict::Hundredths));
+    for verdict in shown {
+        for man in [100.0, 300.0, 700.0] {
+            let calibration = Calibration { man, ..Calibration::NEUTRAL };
+            assert_eq!(Verdict::new(verdict.to_score(&calibration), &calibration), verdict);
+        }
+    }
+    let huge_men = Calibration { man: 10_000.0, ..Calibration::NEUTRAL };
+    assert!(!is_certain(Verdict::Hundredths(5000).to_score(&huge_men)));
 }
