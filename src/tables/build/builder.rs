@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{DecimalBytes, HumanDuration, ProgressBar};
 
-use super::finished::Finished;
+use super::finished::{Finished, LEAST_BUDGET};
 use super::job::{Job, Tally, with_flat_type};
 use super::pair::Pair;
 use super::schedule::Schedule;
@@ -16,8 +16,6 @@ use crate::tables::file;
 use crate::tables::index::{FlatBoard, Layout};
 use crate::tables::score::{MATE_PIECES, Metric};
 
-/// With less than this for the finished slices, reading them would take most of the time.
-pub(super) const LEAST_ROOM: u64 = 100_000_000;
 /// Positions that one core solves in a second, for the first estimate of a build.
 const POSITIONS_A_SECOND: u64 = 12_000_000;
 
@@ -65,7 +63,7 @@ impl<'a> Build<'a> {
     /// Looks at what the folder already holds.
     pub fn survey(job: Job<'a>) -> Build<'a> {
         let mut build =
-            Build { job, finished: Finished::new(0), tally: Tally::default(), missing: Vec::new() };
+            Build { job, finished: Finished::new(), tally: Tally::default(), missing: Vec::new() };
         for pair in Pair::up_to(job.pieces) {
             if build.take_in(&pair).is_err() {
                 build.missing.push(pair);
@@ -112,7 +110,7 @@ impl<'a> Build<'a> {
             needs.work += positions * Metric::kept_for(pair.pieces()).len() as u64;
             // These are the rates of the Russian set.
             needs.disk += positions / 15 + if pair.pieces() <= MATE_PIECES { positions / 13 } else { 0 };
-            needs.memory = needs.memory.max(self.working_bytes(pair, &schedule) + LEAST_ROOM);
+            needs.memory = needs.memory.max(self.working_bytes(pair, &schedule) + LEAST_BUDGET);
         }
         Ok(needs)
     }
@@ -129,19 +127,20 @@ impl<'a> Build<'a> {
         let dir = self.job.dir;
         std::fs::create_dir_all(dir)
             .with_context(|| format!("cannot create the folder {}", dir.display()))?;
+        // What the memos have once taken may not go back to the system, so the largest pair sets their share.
+        let working = self.needs()?.memory.saturating_sub(LEAST_BUDGET);
+        self.finished.allow(memory.saturating_sub(working));
         for pair in std::mem::take(&mut self.missing).into_iter().take_while(|_| !stop()) {
             self.finished.keep_for(&pair);
             bar.set_message(pair.to_string());
-            with_flat_type!(self.job.variant, B => self.solve::<B>(&pair, memory, bar))?;
+            with_flat_type!(self.job.variant, B => self.solve::<B>(&pair, bar))?;
             self.take_in(&pair)?;
         }
         Ok(self.tally)
     }
 
-    fn solve<B: FlatBoard>(&mut self, pair: &Pair, memory: u64, bar: &ProgressBar) -> Result<()> {
+    fn solve<B: FlatBoard>(&mut self, pair: &Pair, bar: &ProgressBar) -> Result<()> {
         let (started, variant, schedule) = (Instant::now(), self.job.variant, schedule::<B>(pair));
-        self.finished.room = memory.saturating_sub(self.working_bytes(pair, &schedule)).max(LEAST_ROOM);
-        self.finished.tidy();
         let metrics = Metric::kept_for(pair.pieces());
         let (first, share) = (bar.position(), pair.positions(variant) as f64 / metrics.len() as f64);
         let mut solved = Vec::new();

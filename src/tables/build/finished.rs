@@ -22,6 +22,13 @@ const CLASSES: [Class; 6] =
 const CAPTURE_DUE: Score = Score(i16::MAX);
 const SOME_WIN: Score = Score(i16::MAX - 1);
 
+/// With less than this for the memos, reading the files would take most of the time.
+const LEAST_ROOM: u64 = 100_000_000;
+/// The program itself, its threads' stacks and what the allocator holds back.
+const OVERHEAD: u64 = 30_000_000;
+/// The budget that gives the memos their least room.
+pub(super) const LEAST_BUDGET: u64 = OVERHEAD + LEAST_ROOM / 2 * 3;
+
 pub(super) struct Known {
     pub slice: Slice,
     classes: Memo<AtomicU8>,
@@ -39,14 +46,20 @@ pub(super) struct Finished {
     /// By [`Material::slot`].
     slices: Vec<Option<Box<Known>>>,
     /// What the memos may take.
-    pub room: u64,
+    room: u64,
 }
 
 type Stack = Vec<FlatMove>;
 
 impl Finished {
-    pub fn new(room: u64) -> Finished {
-        Finished { slices: (0..Material::SLOTS).map(|_| None).collect(), room }
+    pub fn new() -> Finished {
+        Finished { slices: (0..Material::SLOTS).map(|_| None).collect(), room: LEAST_ROOM }
+    }
+
+    /// Sets the memos' room by what they and the program may take in all. They are cleared only between
+    /// waves or batches, so a third is kept for them to grow into.
+    pub fn allow(&mut self, budget: u64) {
+        self.room = (budget.max(LEAST_BUDGET) - OVERHEAD) / 3 * 2;
     }
 
     pub fn insert(&mut self, slice: Slice) {
@@ -303,5 +316,14 @@ impl Finished {
             lowest = Some(reply.min(lowest.unwrap_or(reply)));
         });
         lowest.map_or(Score::without_move::<B>(), |reply| metric.after_step::<B>(tops, -reply))
+    }
+}
+
+#[test]
+fn the_memos_leave_room_to_grow_within_any_budget_that_a_build_accepts() {
+    let mut finished = Finished::new();
+    for budget in [LEAST_BUDGET, 1 << 30, 12 << 30] {
+        finished.allow(budget);
+        assert!(finished.room >= LEAST_ROOM && OVERHEAD + finished.room / 2 * 3 <= budget, "{budget}");
     }
 }

@@ -4,7 +4,6 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::builder::LEAST_ROOM;
 use super::check::{self, Covered, Stretch};
 use super::finished::Finished;
 use super::job::{Job, Tally, with_flat_type};
@@ -64,8 +63,8 @@ impl Job<'_> {
     }
 
     fn open_all(&self, memory: u64) -> Result<Finished> {
-        // The memos are cleared only between batches, so they need room to grow.
-        let mut finished = Finished::new((memory / 4 * 3).max(LEAST_ROOM));
+        let mut finished = Finished::new();
+        finished.allow(memory);
         for pair in Pair::up_to(self.pieces) {
             self.open(&pair)?.into_iter().for_each(|slice| finished.insert(slice));
         }
