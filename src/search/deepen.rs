@@ -7,7 +7,7 @@
 //! Vigman's two boards get an iteration each in turn. So the harder board gets more of the time.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::clock::Trend;
 use super::endgame;
@@ -16,11 +16,12 @@ use super::limits::MAX_DEPTH;
 use super::memory::Memory;
 use super::report::Report;
 use super::root::{Assignment, Progress, Root, RootSearch};
-use super::score::{CERTAIN_WIN, COUNTED_WIN, Score, WIN, win_in};
+use super::score::{COUNTED_WIN, Score, WIN, is_certain, win_in};
 use super::turns::{self, BoardLine, Part};
 use crate::eval::Kernel;
 use crate::rules::{Board, movegen, with_board};
 use crate::support::cpu::with_cpu;
+use crate::support::lock::lock;
 
 /// A forced move is searched just enough to give it a score and a move to ponder on.
 const FORCED_MOVE_DEPTH: u32 = 4;
@@ -131,7 +132,7 @@ impl<'a> Deepening<'a> {
     }
 
     fn deepest(&self) -> MutexGuard<'_, Deepest> {
-        self.deepest.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.deepest)
     }
 
     fn roots<'b>(&'b self, memory: &'b mut Memory, is_main: bool) -> Roots<'b> {
@@ -204,9 +205,9 @@ impl<'a> Deepening<'a> {
         }
         drop(dismissal);
         roots.iter_mut().for_each(|root| root.play_out_table_lines());
-        // A helper may be deeper and yet have missed a win that the leader has proved.
-        let has_won = roots.iter().any(|root| root.progress().score >= CERTAIN_WIN);
-        let deepest = if has_won { Deepest::default() } else { std::mem::take(&mut *self.deepest()) };
+        // A helper may be deeper and yet have missed a result that the leader has proved.
+        let is_decided = roots.iter().any(|root| is_certain(root.progress().score));
+        let deepest = if is_decided { Deepest::default() } else { std::mem::take(&mut *self.deepest()) };
         self.report(&roots, deepest.lines, deepest.depth.max(depth).max(1), listener.is_some())
     }
 

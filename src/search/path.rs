@@ -21,13 +21,15 @@ pub(super) struct Path<'a> {
     pub rules: Rules,
     /// Whether the search is looking past a move count that has run out.
     is_past_count: bool,
+    /// Keeps the hash entries of a search that has left the tables aside apart from the others.
+    pub salt: u64,
     /// By ply.
     keys: [u64; MAX_PLY + 1],
 }
 
 impl<'a> Path<'a> {
     pub fn new(game: &'a Lane, rules: Rules) -> Path<'a> {
-        Path { game, rules, is_past_count: false, keys: [0; MAX_PLY + 1] }
+        Path { game, rules, is_past_count: false, salt: 0, keys: [0; MAX_PLY + 1] }
     }
 
     /// Leaves the move counts aside until [`Path::restore_counts`] gets what this returns.
@@ -90,9 +92,9 @@ impl<'a> Path<'a> {
     #[inline(always)]
     pub fn hash_key<B: Board>(&self, node: &Node<B>) -> u64 {
         if node.counts.surely_outlast(COUNT_HORIZON, node.board.tops()) & !self.is_past_count {
-            return node.key;
+            return node.key ^ self.salt;
         }
-        self.salted_key(node)
+        self.salted_key(node) ^ self.salt
     }
 
     #[inline(never)]

@@ -16,8 +16,8 @@ pub(crate) struct Setup {
     pub tables: Option<Arc<Tables>>,
     pub params: Params,
     pub skill: Skill,
-    /// Whether to choose, among moves that hold, those that make the opponent's task hardest.
-    /// Otherwise every table draw scores 0.
+    /// Whether to choose, among moves of one result, those that make the opponent's task hardest.
+    /// Otherwise every table draw scores 0, and a table loss is only put off.
     pub presses: bool,
     /// How many best moves get a line of their own.
     pub lines: usize,

@@ -17,6 +17,7 @@ use crate::tables::{Patience, Wdl};
 
 /// Nodes between looks at the clock: about a tenth of a millisecond.
 const POLL_INTERVAL: u64 = 512;
+const SALT_WITHOUT_TABLES: u64 = 0xd6e8_feb8_6659_fd93;
 
 pub(super) struct Worker<'a, B: Board, C> {
     pub job: &'a Job<'a>,
@@ -153,6 +154,16 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
         if self.skill.is_full() { score } else { score + self.skill.misjudgement(node.key) }
     }
 
+    /// Stops probing until [`Worker::return_to_tables`] gets what this returns.
+    pub fn leave_tables(&mut self) -> u32 {
+        self.path.salt = SALT_WITHOUT_TABLES;
+        std::mem::take(&mut self.table_pieces)
+    }
+
+    pub fn return_to_tables(&mut self, table_pieces: u32) {
+        (self.path.salt, self.table_pieces) = (0, table_pieces);
+    }
+
     /// The score of a quiet node, if the tables settle it.
     #[inline(always)]
     pub fn probe_tables(&mut self, node: &Node<B>) -> Option<Score> {
@@ -229,5 +240,39 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
         self.allowance = if self.aborted { 0 } else { allowed.min(interval) };
         self.nodes_left = self.allowance;
         self.aborted
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{Game, Position, Variant, with_board};
+    use crate::search::hash::HashTable;
+    use crate::search::memory::Memory;
+    use crate::search::score::win_in;
+    use crate::search::{Control, Limits, Setup};
+    use crate::support::cpu::with_cpu;
+
+    /// The score of a position that the search meets at its ply limit, and its static score.
+    fn scores_at_the_limit(fen: &str) -> (Score, Score) {
+        let game = Game::from(Position::from_fen(Variant::Russian, fen).unwrap());
+        let (setup, limits, control) = (Setup::new(Variant::Russian), Limits::default(), Control::new());
+        let (mut hash, mut memory) = (HashTable::new(1).unwrap(), Memory::default());
+        let job = Job::new(&setup, &game, &limits, hash.view(), &control);
+        let memory = memory.boards(1, &setup.network).next().unwrap();
+        with_board!(game.position().single_board().unwrap(), board => with_cpu!(false, cpu => {
+            let mut worker = Worker::new(&job, cpu, game.lane(0), memory, 0, true);
+            let node = Node { board: *board, key: board.key(), counts: game.lane(0).now.counts, ply: MAX_PLY };
+            (worker.scout(&node, 0, 5), worker.evaluate(&node))
+        }))
+    }
+
+    #[test]
+    fn a_line_that_reaches_the_ply_limit_keeps_its_worth() {
+        for (fen, sign) in [("W:Wa1,c1,e1,g1,b2,d2:Bh8", 1), ("B:Wa1,c1,e1,g1,b2,d2:Bh8", -1)] {
+            let (searched, guessed) = scores_at_the_limit(fen);
+            assert!(searched == guessed && searched.signum() == sign, "{fen}: {searched}, {guessed}");
+        }
+        assert_eq!(scores_at_the_limit("W:Wa1:Bb2,c3").0, -win_in(MAX_PLY));
     }
 }

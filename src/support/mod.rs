@@ -12,6 +12,7 @@ pub(crate) mod home;
 pub(crate) mod interrupt;
 #[cfg(feature = "cli")]
 pub(crate) mod lines;
+pub(crate) mod lock;
 pub(crate) mod memory;
 pub(crate) mod message;
 #[cfg(feature = "cli")]

@@ -21,16 +21,18 @@ pub(crate) use shipped;
 
 #[cfg(target_family = "wasm")]
 pub(crate) mod supplied {
-    use std::sync::{Mutex, PoisonError};
+    use std::sync::Mutex;
+
+    use crate::support::lock::lock;
 
     static FILES: Mutex<Vec<(String, &[u8])>> = Mutex::new(Vec::new());
 
     pub(crate) fn add(name: String, bytes: &'static [u8]) {
-        FILES.lock().unwrap_or_else(PoisonError::into_inner).push((name, bytes));
+        lock(&FILES).push((name, bytes));
     }
 
     pub(crate) fn find(name: &str) -> Option<&'static [u8]> {
-        let files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = lock(&FILES);
         files.iter().find(|(own, _)| own == name).map(|&(_, bytes)| bytes)
     }
 }

@@ -204,3 +204,32 @@ fn a_win_that_leads_into_one_too_long_for_lidraughts_is_not_certain_there() {
         assert_eq!([DrawRules::Fmjd, DrawRules::Lidraughts].map(result), [Some(Wdl::Win), None], "{fen}");
     }
 }
+
+/// Five pieces are one more than the built-in tables hold, so it is the search that meets their losses.
+#[test]
+fn in_a_lost_position_the_move_is_that_of_an_engine_without_tables_and_the_line_is_true() {
+    let (tables, mut random) = (Tables::built_in(), fastrand::Rng::with_seed(3));
+    let mut engines = [Engine::with_hash(1).unwrap(), without_tables()];
+    let (mut lost, mut alike) = (0, 0);
+    while lost < 40 {
+        let piece = |color| Piece { color, king: random.u8(..4) == 0 };
+        let pieces = [Color::White, Color::White, Color::Black, Color::Black, Color::Black].map(piece);
+        let game = under(DrawRules::Repetition, scattered(&pieces, &mut random));
+        let [knowing, guessing] = engines.each_mut().map(|engine| {
+            engine.new_game();
+            engine.search(&game, &Limits::depth(12)).lines.remove(0)
+        });
+        if knowing.result != Some(Wdl::Loss) || guessing.result.is_some() {
+            continue;
+        }
+        lost += 1;
+        alike += u32::from(knowing.moves[0] == guessing.moves[0]);
+        let mut position = *game.position();
+        for mv in &knowing.moves {
+            position = position.try_play(mv).unwrap();
+            let truth = if position.side() == Color::White { Wdl::Loss } else { Wdl::Win };
+            assert!(tables.result(&position).is_none_or(|found| found == truth), "{}", game.position());
+        }
+    }
+    assert!(alike >= 30, "{alike}");
+}

@@ -1,7 +1,10 @@
 //! One iteration over the root moves of one board, with aspiration windows and several lines (MultiPV).
 
+mod resistance;
+
 use std::cmp::Reverse;
 
+use self::resistance::Resistance;
 use super::chances::Chances;
 use super::endgame::{self, Advice, Consultation};
 use super::job::Job;
@@ -72,6 +75,7 @@ pub(super) struct Root<'a, B: Board, C> {
     /// The best moves that may be believed: an iteration that is cut off has not compared them all.
     settled: Vec<RootMove<B::Move>>,
     steady_for: u32,
+    resistance: Option<Resistance>,
 }
 
 impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
@@ -101,7 +105,23 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
             settled: moves[..moves.len().min(*lines)].to_vec(),
             moves,
             steady_for: 0,
+            resistance: None,
         }
+    }
+
+    /// Finds each of the best lines in turn, and tells whether it finished.
+    fn search_lines(&mut self, depth: u32) -> bool {
+        for line in 0..self.settled.len() {
+            self.search_line(line, depth as i32);
+            if self.worker.aborted {
+                self.salvage();
+                return false;
+            }
+            self.moves[..=line].sort_by_key(|root_move| (root_move.advice.rank, Reverse(root_move.score)));
+        }
+        self.settle();
+        self.notice_loss(depth);
+        true
     }
 
     /// Finds the best of the moves from `line` on, and puts it there. It starts with a narrow window
@@ -237,18 +257,12 @@ fn is_decided<M>(root_move: &RootMove<M>) -> bool {
 impl<B: Board, C: Cpu> RootSearch for Root<'_, B, C> {
     fn iterate(&mut self, depth: u32) -> bool {
         self.worker.deepest = 0;
-        for line in 0..self.settled.len() {
-            self.search_line(line, depth as i32);
-            if self.worker.aborted {
-                self.salvage();
-                self.worker.poll();
-                return false;
-            }
-            self.moves[..=line].sort_by_key(|root_move| (root_move.advice.rank, Reverse(root_move.score)));
-        }
-        self.settle();
+        let finished = match self.resistance {
+            Some(resistance) => self.resist(resistance, depth),
+            None => self.search_lines(depth),
+        };
         self.worker.poll();
-        true
+        finished
     }
 
     fn play_out_table_lines(&mut self) {
