@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use super::contents::Contents;
 use super::plan::{Fixture, Plan};
 use super::played::Played;
 use super::referee::Referee;
+use crate::support::lock::lock;
 
 /// How often Ctrl-C is looked for.
 const POLL: Duration = Duration::from_millis(50);
@@ -53,7 +54,7 @@ pub(crate) fn run(
     mut finished: impl FnMut(Played) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let fixtures = Mutex::new(plan.fixtures().filter(|fixture| !done.contains(&fixture.number)));
-    let next = || fixtures.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let next = || lock(&fixtures).next();
     let stop = AtomicBool::new(false);
     thread::scope(|scope| {
         // With no queue, a worker starts no game while its last is still unseen.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Result, anyhow};
 
@@ -12,6 +12,7 @@ use super::pdn::open_input;
 use crate::notation::list::Positions;
 use crate::notation::pdn::{Cause, Encoding, PdnError, Reader, play_line};
 use crate::rules::{Game, Variant};
+use crate::support::lock::lock;
 
 #[derive(clap::Args)]
 pub(super) struct ReadingArgs {
@@ -54,8 +55,7 @@ pub(super) fn note_encoding(path: &Path) -> impl Fn(Encoding) + use<> {
     static LAST: Mutex<String> = Mutex::new(String::new());
     let path = path.display().to_string();
     move |encoding| {
-        if std::mem::replace(&mut *LAST.lock().unwrap_or_else(PoisonError::into_inner), path.clone()) != path
-        {
+        if std::mem::replace(&mut *lock(&LAST), path.clone()) != path {
             note(format_args!("{path}: read as {encoding}; if letters come out wrong, use --encoding"));
         }
     }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::ThreadPool;
 
+use crate::support::lock::lock;
 use crate::support::progress;
 
 /// How many items, for each thread, may be read ahead of one that is slow.
@@ -42,11 +43,10 @@ pub(super) fn map<T: Send, R: Send>(
 ) -> Result<()> {
     let queue = Mutex::new(Queue { waiting: BTreeMap::new(), delivered: 0, deliver, status: Ok(()) });
     let (moved_on, window) = (Condvar::new(), WINDOW * pool.current_num_threads());
-    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
     let run = |place: usize, item: T| {
-        if lock().status.is_ok() {
+        if lock(&queue).status.is_ok() {
             let result = work(item);
-            let queue = &mut *lock();
+            let queue = &mut *lock(&queue);
             queue.waiting.insert(place, result);
             while let Some(result) = queue.waiting.remove(&queue.delivered).filter(|_| queue.status.is_ok()) {
                 queue.status = bar.suspend(|| (queue.deliver)(result));
@@ -63,7 +63,7 @@ pub(super) fn map<T: Send, R: Send>(
             scope.spawn_fifo(move |_| run(place, item));
             let is_far_ahead =
                 |queue: &mut Queue<_, _>| queue.status.is_ok() && place >= queue.delivered + window;
-            if moved_on.wait_while(lock(), is_far_ahead).is_ok_and(|queue| queue.status.is_err()) {
+            if moved_on.wait_while(lock(&queue), is_far_ahead).is_ok_and(|queue| queue.status.is_err()) {
                 break;
             }
         }

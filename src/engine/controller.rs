@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -14,6 +14,7 @@ use crate::eval::Network;
 use crate::rules::{Game, Move, Position, Rules, Variant};
 use crate::search::{Control, Limits, Platform, Report};
 use crate::support::format::FileError;
+use crate::support::lock::lock;
 use crate::tables::Tables;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,10 +69,6 @@ struct BookOptions {
 
 fn path_of(text: &str) -> Option<&Path> {
     (!text.is_empty()).then(|| Path::new(text))
-}
-
-fn lock(engine: &Mutex<Engine>) -> MutexGuard<'_, Engine> {
-    engine.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Controller {

@@ -1,9 +1,10 @@
 //! What a dialect acts on, and what it must offer the loop that feeds it lines.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::engine::{Controller, Event, Task};
 use crate::search::Control;
+use crate::support::lock::lock;
 
 /// When a command is acted on, if a search is running.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +50,7 @@ impl Output {
     /// Sends one or more whole lines, which no other thread's lines can split.
     pub fn send(&self, lines: impl AsRef<str>) {
         log::debug!("> {}", lines.as_ref());
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)(lines.as_ref());
+        lock(&self.0)(lines.as_ref());
     }
 }
 

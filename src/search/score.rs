@@ -120,7 +120,8 @@ impl fmt::Display for Verdict {
 
 #[test]
 fn a_shown_score_keeps_its_kind_and_size_whatever_a_man_is_worth() {
-    let shown = [-3, 1, 40].map(Verdict::Ends).into_iter().chain([-9000, -250, 0, 7, 8990].map(Verdict::Hundredths));
+    let shown =
+        [-3, 1, 40].map(Verdict::Ends).into_iter().chain([-9000, -250, 0, 7, 8990].map(Verdict::Hundredths));
     for verdict in shown {
         for man in [100.0, 300.0, 700.0] {
             let calibration = Calibration { man, ..Calibration::NEUTRAL };

@@ -1,9 +1,10 @@
 //! Samples of the positions in a search's tree, for the network to learn.
 
 use std::ops::RangeInclusive;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::rules::{Board, Position, movegen};
+use crate::support::lock::lock;
 
 /// Looks at one node in `interval`, and keeps it if it is quiet and has these numbers of pieces.
 pub(crate) struct Tap {
@@ -15,7 +16,7 @@ pub(crate) struct Tap {
 impl Tap {
     pub(super) fn offer<B: Board>(&self, board: &B) {
         if self.pieces.contains(&board.tops().occupied().count_ones()) && !movegen::has_capture(board) {
-            self.samples.lock().unwrap_or_else(PoisonError::into_inner).push(Position::from_board(*board));
+            lock(&self.samples).push(Position::from_board(*board));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -10,6 +10,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::lines::piece_count;
 use crate::notation::pdn::{GameResult, Record};
 use crate::rules::{Color, Game, Position};
+use crate::support::lock::lock;
 
 /// The tags that may hold a game's year, the best first.
 const DATE_TAGS: [&str; 4] = ["Date", "UTCDate", "EventDate", "Year"];
@@ -75,7 +76,7 @@ impl Filter {
     }
 
     pub fn matched(&self) -> MutexGuard<'_, Matched> {
-        self.matched.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.matched)
     }
 
     /// Whether the player, the colour and the result all fit this side.

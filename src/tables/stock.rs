@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -15,6 +15,7 @@ use super::material::{MAX_PIECES, Material};
 use super::{FIRST_USE_PIECES, Tables};
 use crate::rules::{Board, Game, Variant, with_board};
 use crate::support::format::FileError;
+use crate::support::lock::lock;
 use crate::support::{home, memory, progress};
 
 const FOLDER: &str = "tables";
@@ -54,10 +55,6 @@ pub(crate) struct Stock {
     /// The builds that were begun, of which none is tried twice. It is locked during each.
     begun: Mutex<HashSet<(Variant, u32)>>,
     say: fn(String),
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Stock {

@@ -6,8 +6,8 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
@@ -23,6 +23,7 @@ use crate::rules::{Board, Position, packed, with_board, with_variant};
 use crate::search::score::Score;
 use crate::search::{Setup, Tap};
 use crate::support::files::write_atomically;
+use crate::support::lock::lock;
 use crate::support::shard::Shard;
 
 /// The unit of work that is saved, resumed and shared among shards.
@@ -110,7 +111,7 @@ impl Run {
         let setup = &Setup { tables: None, tap: Some(tap.clone()), ..self.setup.clone() };
         let manner = Manner { setup, nodes: GAME_NODES, exploration: EXPLORATION };
         with_searcher(|searcher| manner.play(searcher, random.fork()))?;
-        let mut samples = std::mem::take(&mut *tap.samples.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut samples = std::mem::take(&mut *lock(&tap.samples));
         with_variant!(network.variant, B => self.thin_out::<B>(&mut samples, random));
         Ok(samples)
     }

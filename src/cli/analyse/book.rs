@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
@@ -14,6 +14,7 @@ use crate::cli::book::shelf;
 use crate::cli::common::note;
 use crate::rules::{Game, Variant};
 use crate::search::Report;
+use crate::support::lock::lock;
 
 /// Before this, some moves may have no score yet.
 const LEAST_DEPTH: u32 = 2;
@@ -35,10 +36,6 @@ pub(super) struct Notebook<'a> {
     drafts: Mutex<HashMap<Variant, (Draft, PathBuf)>>,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<'a> Notebook<'a> {
     pub fn new(args: &'a BookArgs) -> Self {
         Notebook { args, books: Mutex::default(), drafts: Mutex::default() }
@@ -52,7 +49,7 @@ impl<'a> Notebook<'a> {
         }
         let usable = as_game(game.position()).filter(|_| !game.rules().last_piece_loses);
         let game = usable.context("--save needs a position in which play goes on under the usual rules")?;
-        if let Entry::Vacant(slot) = locked(&self.drafts).entry(game.variant()) {
+        if let Entry::Vacant(slot) = lock(&self.drafts).entry(game.variant()) {
             let path = shelf::path_to_change(self.args.book.as_deref(), game.variant())?;
             // A thread of a batch's pool would take up other work while it waits, and that needs this lock.
             let opened =
@@ -78,7 +75,7 @@ impl<'a> Notebook<'a> {
     }
 
     fn book(&self, variant: Variant) -> Result<Option<Arc<Book>>> {
-        let mut books = locked(&self.books);
+        let mut books = lock(&self.books);
         if let Some(book) = books.get(&variant) {
             return Ok(book.clone());
         }
@@ -92,7 +89,7 @@ impl<'a> Notebook<'a> {
 
     /// Keeps the search of a game that [`Notebook::prepare`] gave, if that is wanted.
     pub fn keep(&self, game: &Game, report: &Report) -> Result<()> {
-        let mut drafts = locked(&self.drafts);
+        let mut drafts = lock(&self.drafts);
         let Some((draft, _)) = drafts.get_mut(&game.variant()) else { return Ok(()) };
         if report.depth < LEAST_DEPTH {
             note(format_args!("The search of {} was too short to save.", game.position()));
@@ -103,7 +100,7 @@ impl<'a> Notebook<'a> {
     }
 
     pub fn close(&self) -> Result<()> {
-        locked(&self.drafts).values_mut().try_for_each(|(draft, path)| {
+        lock(&self.drafts).values_mut().try_for_each(|(draft, path)| {
             draft.finish()?;
             note(shelf::announce(draft, path));
             Ok(())

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -27,6 +27,7 @@ use tokio::sync::Semaphore;
 
 use super::service::OwnBook;
 use crate::rules::{Game, Variant};
+use crate::support::lock::lock;
 use crate::tables::Tables;
 use crate::tables::stock::Stock;
 use games::Games;
@@ -60,7 +61,7 @@ impl Shared {
         let (shared, game) = (self.clone(), Game::from(variant));
         let lacks = self.stock.as_ref().is_some_and(|stock| stock.lacks(&game));
         let build = move || drop(shared.stock.as_ref().map(|stock| stock.for_game(&game, &|| false)));
-        let mut supplied = self.supplied.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut supplied = lock(&self.supplied);
         lacks && !supplied.entry(variant).or_insert_with(|| std::thread::spawn(build)).is_finished()
     }
 

@@ -2,10 +2,11 @@
 //! threads can share it, and forgetting any of it costs only time.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::key::{Key, KeyMap};
 use super::size::Entry;
+use crate::support::lock::lock;
 
 const SHARDS: usize = 256;
 /// A map keeps an eighth of its places free, and a byte beside each.
@@ -48,7 +49,7 @@ impl Cache {
     fn shard(&self, key: Key) -> MutexGuard<'_, KeyMap<Entry>> {
         // The maps use the lowest and the highest bits.
         let shard = &self.shards[(key.scrambled() >> 40) as usize % SHARDS];
-        shard.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&shard.0)
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! The upper layers of proofs, in a database on disk. `docs/proofs.md` describes the format.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Error, Result, ensure};
 use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
@@ -12,6 +12,7 @@ use super::knowledge::Archive;
 use super::size::{Entry, Size};
 use crate::rules::{Color, Position, Rules, Variant, with_board};
 use crate::support::database::Schema;
+use crate::support::lock::lock;
 
 const SCHEMA: Schema = Schema {
     name: "store of proofs",
@@ -35,10 +36,6 @@ pub(crate) struct Store {
     unsaved: Mutex<KeyMap<Entry>>,
     /// The first read that failed. The search goes on without the answer, until the next save.
     fault: Mutex<Option<Error>>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Store {
@@ -99,8 +96,8 @@ impl Store {
     /// Writes all that is new in one step, so that a crash loses only what came after.
     pub fn save(&self, work: Option<(Key, u64)>) -> Result<()> {
         let save = || -> Result<()> {
-            locked(&self.fault).take().map_or(Ok(()), Err)?;
-            let (mut unsaved, transaction) = (locked(&self.unsaved), self.database.begin_write()?);
+            lock(&self.fault).take().map_or(Ok(()), Err)?;
+            let (mut unsaved, transaction) = (lock(&self.unsaved), self.database.begin_write()?);
             let mut claims: Vec<_> = unsaved.drain().collect();
             claims.sort_unstable_by_key(|(key, _)| key.to_bits());
             let mut table = transaction.open_table(CLAIMS)?;
@@ -126,7 +123,7 @@ impl Store {
             for_each_claim(&SCHEMA.open(other, bytes, false)?, &self.game, |key, entry| {
                 count += 1;
                 self.put(key, entry);
-                if locked(&self.unsaved).len() >= MERGED { self.save(None) } else { Ok(()) }
+                if lock(&self.unsaved).len() >= MERGED { self.save(None) } else { Ok(()) }
             })?;
             self.save(None)
         };
@@ -141,13 +138,13 @@ impl Archive for Store {
         if word.load(Relaxed) & bit == 0 {
             return None;
         }
-        let unsaved = locked(&self.unsaved).get(&key).copied();
-        let saved = self.read(key).map_err(|error| _ = locked(&self.fault).get_or_insert(error));
+        let unsaved = lock(&self.unsaved).get(&key).copied();
+        let saved = self.read(key).map_err(|error| _ = lock(&self.fault).get_or_insert(error));
         saved.unwrap_or_default().into_iter().chain(unsaved).reduce(Entry::updated)
     }
 
     fn put(&self, key: Key, entry: Entry) {
-        locked(&self.unsaved).entry(key).and_modify(|old| *old = old.updated(entry)).or_insert(entry);
+        lock(&self.unsaved).entry(key).and_modify(|old| *old = old.updated(entry)).or_insert(entry);
         self.admit(key);
     }
 }
