@@ -52,6 +52,11 @@ impl Calibration {
         (score as f32 * 100.0 / self.man).round() as i32
     }
 
+    /// The inverse of [`Calibration::hundredths`].
+    pub fn score_of(&self, hundredths: i32) -> i32 {
+        (hundredths as f32 * self.man / 100.0).round() as i32
+    }
+
     /// The curve for a board with this many pieces, or towers.
     pub fn curve(&self, spec: &Spec, pieces: u32) -> Curve {
         let [few, many] = [1.0 / 4.0, 2.0 / 3.0].map(|share| share * (2 * spec.men()) as f32);

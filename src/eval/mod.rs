@@ -12,6 +12,7 @@ mod neon;
 pub(crate) mod network;
 mod odds;
 mod portable;
+mod score_cache;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod simd128;
 
@@ -19,6 +20,7 @@ pub(crate) use calibration::{Calibration, Curve};
 pub(crate) use kernel::Kernel;
 pub use network::Network;
 pub(crate) use odds::Odds;
+pub(crate) use score_cache::ScoreCache;
 
 use crate::rules::{Board, Color};
 use features::TowerChanges;

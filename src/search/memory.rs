@@ -5,8 +5,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 
 use super::ordering::{History, StepStack};
-use super::score_cache::ScoreCache;
-use crate::eval::Network;
+use crate::eval::{Network, ScoreCache};
 
 #[derive(Default)]
 pub(super) struct Memory {

@@ -23,7 +23,6 @@ mod reductions;
 mod report;
 mod root;
 pub(crate) mod score;
-mod score_cache;
 mod scout;
 mod searcher;
 mod setup;

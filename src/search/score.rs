@@ -78,9 +78,7 @@ impl Verdict {
             Verdict::Hundredths(value) if value.abs() > Self::LARGEST_ESTIMATE => {
                 value.signum() * (value.abs() - Self::TABLE_WIN + TABLE_WIN).clamp(CERTAIN_WIN, TABLE_WIN)
             }
-            Verdict::Hundredths(value) => {
-                ((value as f32 * calibration.man / 100.0).round() as Score).clamp(-DOUBTFUL_WIN, DOUBTFUL_WIN)
-            }
+            Verdict::Hundredths(value) => calibration.score_of(value).clamp(-DOUBTFUL_WIN, DOUBTFUL_WIN),
         }
     }
 

@@ -50,8 +50,9 @@ pub(super) struct TableFile {
     damage_reported: AtomicBool,
 }
 
+#[inline(always)]
 fn word(bytes: &[u8], nth: usize) -> usize {
-    u32::from_le_bytes([0, 1, 2, 3].map(|byte| bytes[4 * nth + byte])) as usize
+    u32::from_le_bytes(bytes.as_chunks().0[nth]) as usize
 }
 
 /// The header's own checksum starts each page's, which ties the pages to their file.

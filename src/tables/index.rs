@@ -44,9 +44,13 @@ const fn rank_terms(geometry: &Geometry) -> RankTerms {
 /// The size of a group and its rank in the combinatorial number system.
 #[inline(always)]
 pub(super) fn rank_by(terms: &RankTerms, group: usize, squares: u64) -> (u8, usize) {
-    bits(squares).fold((0, 0), |(count, rank), bit| {
-        (count + 1, rank + terms[group & 3][usize::from(count & 7)][bit as usize & 63] as usize)
-    })
+    // A `fold` here is not inlined.
+    let (mut count, mut rank) = (0, 0);
+    for bit in bits(squares) {
+        rank += terms[group & 3][usize::from(count & 7)][bit as usize & 63] as usize;
+        count += 1;
+    }
+    (count, rank)
 }
 
 #[inline(always)]

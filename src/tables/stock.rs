@@ -132,7 +132,7 @@ impl Stock {
             let (time, place) = (needs.time(), dir.display());
             (self.say)(format!("Building the {variant} endgame tables of up to {pieces} pieces in {place}: about {time}, once."));
             let bar = progress::bar(needs.positions, "positions");
-            let built = build.run(memory, &bar, stop);
+            let built = build.run(needs, memory, &bar, stop);
             bar.finish_and_clear();
             built.map(drop)
         })

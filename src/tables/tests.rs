@@ -21,9 +21,9 @@ const MEMORY: u64 = 1 << 30;
 
 fn built(variant: Variant, pieces: u32) -> tempfile::TempDir {
     let dir = tempfile::tempdir().unwrap();
-    Build::survey(Job { variant, pieces, dir: dir.path() })
-        .run(MEMORY, &ProgressBar::hidden(), &|| false)
-        .unwrap();
+    let build = Build::survey(Job { variant, pieces, dir: dir.path() });
+    let needs = build.needs().unwrap();
+    build.run(needs, MEMORY, &ProgressBar::hidden(), &|| false).unwrap();
     dir
 }
 

@@ -114,7 +114,7 @@ pub(super) fn build(args: &BuildArgs) -> Outcome {
         let (time, place) = (needs.time(), dir.display());
         note(format_args!("{positions} positions to solve in {place}: about {time}, {to_write} on disk and at least {to_hold} of memory"));
         let bar = progress::bar(needs.positions, "positions");
-        let tally = build.run(memory, &bar, &|| false);
+        let tally = build.run(needs, memory, &bar, &|| false);
         bar.finish_and_clear();
         print_totals(job, &tally?)
     })?;

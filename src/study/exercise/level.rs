@@ -30,12 +30,13 @@ impl Grader {
     /// That of the first pupil who finds the key, as all the stronger ones do. There is none if the
     /// weakest play it too often for such a level.
     pub fn level(&mut self, game: &Game, key: &Move) -> Option<u8> {
-        let finders =
-            PUPILS.iter().rev().take_while(|&&skill| self.tries(game, key, skill).all(|found| found));
-        let level = LEVELS - finders.count() as u8;
-        let guesses = |&skill: &u32| self.tries(game, key, skill).filter(|&found| found).count();
-        (PUPILS[..GUESSERS].iter().map(guesses).sum::<usize>() <= MOST_GUESSES[usize::from(level) - 1])
-            .then_some(level)
+        let (guessers, others) = PUPILS.split_at(GUESSERS);
+        let finds = |&skill: &u32| self.tries(game, key, skill).filter(|&found| found).count();
+        let guesses: Vec<_> = guessers.iter().map(finds).collect();
+        let are_sure = others.iter().rev().map(|&skill| self.tries(game, key, skill).all(|found| found));
+        let are_sure = are_sure.chain(guesses.iter().rev().map(|&finds| finds as u64 == ATTEMPTS));
+        let level = LEVELS - are_sure.take_while(|&is_sure| is_sure).count() as u8;
+        (guesses.iter().sum::<usize>() <= MOST_GUESSES[usize::from(level) - 1]).then_some(level)
     }
 
     /// Whether each of a pupil's attempts finds the key.

@@ -123,12 +123,18 @@ impl<'a> Build<'a> {
 
     /// Solves the missing pairs within about `memory` bytes, and gives the totals of the folder.
     /// It asks `stop` before each pair.
-    pub fn run(mut self, memory: u64, bar: &ProgressBar, stop: &dyn Fn() -> bool) -> Result<Tally> {
+    pub fn run(
+        mut self,
+        needs: Needs,
+        memory: u64,
+        bar: &ProgressBar,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Tally> {
         let dir = self.job.dir;
         std::fs::create_dir_all(dir)
             .with_context(|| format!("cannot create the folder {}", dir.display()))?;
         // What the memos have once taken may not go back to the system, so the largest pair sets their share.
-        let working = self.needs()?.memory.saturating_sub(LEAST_BUDGET);
+        let working = needs.memory.saturating_sub(LEAST_BUDGET);
         self.finished.allow(memory.saturating_sub(working));
         for pair in std::mem::take(&mut self.missing).into_iter().take_while(|_| !stop()) {
             self.finished.keep_for(&pair);
