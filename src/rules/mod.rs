@@ -32,7 +32,7 @@ pub use draws::DrawRules;
 pub(crate) use draws::MoveCounts;
 pub(crate) use flat::{Flat, FlatMove};
 pub use game::{Game, IllegalMove};
-pub(crate) use geometry::{Geometry, bits};
+pub(crate) use geometry::{Direction, Geometry, bits};
 pub use geometry::{InvalidSquare, Square};
 pub use judge::Rules;
 pub(crate) use lane::{Lane, Standing};

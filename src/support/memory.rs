@@ -65,6 +65,7 @@ mod imp {
     use std::fs::File;
     use std::io;
     use std::path::Path;
+    use std::sync::atomic::AtomicU64;
 
     pub(crate) type FileBytes = memmap2::Mmap;
 
@@ -82,7 +83,7 @@ mod imp {
             let memory = memmap2::MmapMut::map_anon(count.checked_mul(size_of::<u64>())?).ok()?;
             #[cfg(target_os = "linux")]
             if let Err(error) = memory.advise(memmap2::Advice::HugePage) {
-                log::debug!("the hash table has small pages: {error}");
+                log::debug!("a hash table has small pages: {error}");
             }
             Some(Words(memory))
         }
@@ -91,10 +92,32 @@ mod imp {
             bytemuck::cast_slice_mut(&mut self.0)
         }
     }
+
+    /// Words that threads share.
+    pub(crate) struct SharedWords(memmap2::MmapRaw);
+
+    impl SharedWords {
+        pub fn zeroed(count: usize) -> Option<SharedWords> {
+            Words::zeroed(count).map(|words| SharedWords(words.0.into()))
+        }
+    }
+
+    impl std::ops::Deref for SharedWords {
+        type Target = [AtomicU64];
+
+        #[inline(always)]
+        fn deref(&self) -> &[AtomicU64] {
+            // SAFETY: the map starts at a page and lives as long as `self`, any bytes are valid
+            // atomics, and nothing else reaches them.
+            unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<u64>()) }
+        }
+    }
 }
 
 #[cfg(not(feature = "mmap"))]
 mod imp {
+    use std::sync::atomic::AtomicU64;
+
     pub(crate) type FileBytes = Vec<u8>;
 
     pub(crate) fn file_bytes(path: &std::path::Path) -> std::io::Result<FileBytes> {
@@ -112,6 +135,25 @@ mod imp {
             &mut self.0
         }
     }
+
+    pub(crate) struct SharedWords(Vec<AtomicU64>);
+
+    impl SharedWords {
+        pub fn zeroed(count: usize) -> Option<SharedWords> {
+            let mut words = Vec::new();
+            words.try_reserve_exact(count).ok()?;
+            words.resize_with(count, AtomicU64::default);
+            Some(SharedWords(words))
+        }
+    }
+
+    impl std::ops::Deref for SharedWords {
+        type Target = [AtomicU64];
+
+        fn deref(&self) -> &[AtomicU64] {
+            &self.0
+        }
+    }
 }
 
-pub(crate) use imp::{FileBytes, Words, file_bytes};
+pub(crate) use imp::{FileBytes, SharedWords, Words, file_bytes};

@@ -11,23 +11,23 @@ const POLL_INTERVAL: u64 = 2048;
 /// A depth is the logarithm of the lines to follow, times this.
 const DEPTH_UNITS: f32 = 4.0;
 /// The depth for each unit of size,
-const DEPTH_PER_SIZE: f32 = 2.2;
+const DEPTH_PER_SIZE: f32 = 1.93;
 /// from this size on.
-const LEAST_SIZE: f32 = 1.0;
+const LEAST_SIZE: f32 = 2.57;
 /// Deeper look-aheads would take minutes each.
 const MAX_DEPTH: f32 = 48.0;
 /// The depth that an attacker's move costs even if it is the only hard one.
-const MOVE_COST: f32 = 2.0;
+const MOVE_COST: f32 = 0.61;
 /// How far the attacker's easier moves are searched less deeply.
-const FOCUS: f32 = 0.8;
+const FOCUS: f32 = 0.85;
 /// The holder's moves are deepened by this much at a time,
-const DEPTH_STEP: f32 = 6.0;
+const DEPTH_STEP: f32 = 8.0;
 /// and each unit of depth that one lacks may hide this much of a gain.
 const OPTIMISM: f32 = 0.15;
 /// How far a move may fall behind the next best before its look-ahead is cut off.
-const SLACK: f32 = 1.0;
+const SLACK: f32 = 0.65;
 /// A formation that the proof has already makes lines transpose.
-const FORMATION_BONUS: f32 = 0.5;
+const FORMATION_BONUS: f32 = 0.39;
 /// It counts for more where cycles must close.
 const CYCLE_BONUS: f32 = 8.0;
 /// A planned move has work behind it that its size does not show.

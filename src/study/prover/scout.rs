@@ -4,7 +4,7 @@ use super::guess::guess;
 use super::key::Key;
 use super::knowledge::Knowledge;
 use super::size::Size;
-use crate::eval::{Evaluator, Kernel};
+use crate::eval::{Evaluator, Kernel, ScoreCache};
 use crate::rules::{Board, Color, movegen};
 use crate::support::cpu::{Baseline, Cpu};
 
@@ -35,9 +35,10 @@ pub(super) struct Scout<'a, B: Board, C = Baseline> {
     cpu: C,
     known: &'a Knowledge<'a>,
     evaluator: Evaluator<'a, B>,
+    scores: Box<ScoreCache>,
     moves: Vec<B::Move>,
-    /// The positions whose guess can wait, with their places among the nodes.
-    unguessed: Vec<(usize, B)>,
+    /// The positions that are still open, with their places among the nodes.
+    open: Vec<(usize, B)>,
     captures_left: u32,
     looked_at: u64,
 }
@@ -49,8 +50,9 @@ impl<'a, B: Board, C: Cpu> Scout<'a, B, C> {
             cpu,
             known,
             evaluator,
+            scores: bytemuck::zeroed_box(),
             moves: Vec::new(),
-            unguessed: Vec::new(),
+            open: Vec::new(),
             captures_left: 0,
             looked_at: 0,
         }
@@ -58,7 +60,15 @@ impl<'a, B: Board, C: Cpu> Scout<'a, B, C> {
 
     #[inline(always)]
     fn guess(&mut self, board: &B, holder: Color) -> Size {
-        guess::<B>(board.tops(), holder, self.evaluator.evaluate(board), self.known.reach)
+        let key = board.key();
+        let score = if let Some(score) = self.scores.get(key) {
+            score
+        } else {
+            let score = self.evaluator.evaluate(board);
+            self.scores.set(key, score);
+            score
+        };
+        guess::<B>(board.tops(), holder, score, self.known.reach)
     }
 
     pub fn look(&mut self, board: B, holder: Color) -> Node {
@@ -70,45 +80,66 @@ impl<'a, B: Board, C: Cpu> Scout<'a, B, C> {
         self.cpu.call(
             #[inline(always)]
             || {
-                let (node, needs_guess) = self.glance(&mut board, holder);
-                if needs_guess { Node { size: self.guess(&board, holder), ..node } } else { node }
+                let mut node = self.glance(&mut board, holder);
+                if node.size.is_open() && !self.recall(&mut node) {
+                    node.size = self.estimate(&board, holder);
+                }
+                node
             },
         )
     }
 
-    /// Plays forced captures on `board`, and finds all that needs no guess there. Says whether the
-    /// size is still to be guessed.
+    /// Plays forced captures on `board`. The size is open unless the rules or the tables decide.
     #[inline(always)]
-    fn glance(&mut self, board: &mut B, holder: Color) -> (Node, bool) {
-        let first = self.moves.len();
+    fn glance(&mut self, board: &mut B, holder: Color) -> Node {
         let winner = loop {
             self.looked_at += 1;
-            let (winner, capturers) = (self.known.winner(board), movegen::capturers::<B>(board.tops()));
-            if winner.is_some() || capturers == 0 {
+            let winner = self.known.winner(board);
+            if winner.is_some() {
                 break winner;
             }
-            movegen::generate_captures(board, capturers, &mut self.moves);
-            if B::SPEC.towers || self.moves.len() > first + 1 {
-                break None;
-            }
-            board.make(self.moves[first]);
-            self.moves.truncate(first);
+            let Some(capture) = self.forced_capture(board) else { break None };
+            board.make(capture);
         };
         let (key, tops) = (Key::of(board, holder), board.tops());
-        let pieces = Key([tops.of(holder), tops.of(holder) & tops.kings]);
-        let mut node = Node { key, size: Size::guess(0.0), depth: 0, formation: pieces.scrambled() as u32 };
-        let mut needs_guess = false;
-        if let Some(winner) = winner {
-            node.size = Size::of_answer(winner != Some(!holder));
-        } else if let Some(entry) = self.known.recall(key) {
-            (node.size, node.depth) = (entry.size, entry.depth);
-        } else if self.moves.len() > first && self.captures_left > 0 {
-            node.size = self.after_captures(board, holder, first);
-        } else {
-            needs_guess = true;
+        let formation = Key([tops.of(holder), tops.of(holder) & tops.kings]).scrambled() as u32;
+        let size = winner.map_or(Size::guess(0.0), |winner| Size::of_answer(winner != Some(!holder)));
+        Node { key, size, depth: 0, formation }
+    }
+
+    /// Towers can go on capturing for ever, so theirs are left to the search.
+    #[inline(always)]
+    fn forced_capture(&mut self, board: &B) -> Option<B::Move> {
+        let (capturers, first) = (movegen::capturers::<B>(board.tops()), self.moves.len());
+        if B::SPEC.towers || capturers == 0 {
+            return None;
         }
+        if let Some(jump) = movegen::lone_jump(board, capturers) {
+            return Some(jump);
+        }
+        movegen::generate_captures(board, capturers, &mut self.moves);
+        let only = (self.moves.len() == first + 1).then(|| self.moves[first]);
         self.moves.truncate(first);
-        (node, needs_guess)
+        only
+    }
+
+    /// Says whether anything is known of the claim.
+    #[inline(always)]
+    fn recall(&self, node: &mut Node) -> bool {
+        let entry = self.known.recall(node.key);
+        entry.inspect(|entry| (node.size, node.depth) = (entry.size, entry.depth)).is_some()
+    }
+
+    #[inline(always)]
+    fn estimate(&mut self, board: &B, holder: Color) -> Size {
+        let (capturers, first) = (movegen::capturers::<B>(board.tops()), self.moves.len());
+        if capturers == 0 || self.captures_left == 0 {
+            return self.guess(board, holder);
+        }
+        movegen::generate_captures(board, capturers, &mut self.moves);
+        let size = self.after_captures(board, holder, first);
+        self.moves.truncate(first);
+        size
     }
 
     /// Quiescence search over the captures from `first` on.
@@ -126,39 +157,64 @@ impl<'a, B: Board, C: Cpu> Scout<'a, B, C> {
 }
 
 impl<B: Board, C: Cpu> Scout<'_, B, C> {
+    /// Appends a node for each move, unless one settles `key`. The cheapest ways to find that come first.
     #[inline(always)]
-    fn list(&mut self, key: Key, nodes: &mut Vec<Node>) -> u64 {
-        let (board, holder, first) = (key.board::<B>(), key.holder(), nodes.len());
+    fn list(&mut self, key: Key, nodes: &mut Vec<Node>) -> Option<Node> {
+        let (board, holder) = (key.board::<B>(), key.holder());
         let settling = if key.holder_moves() { Size::HELD } else { Size::LOST };
         self.moves.clear();
-        self.unguessed.clear();
+        self.open.clear();
         movegen::generate(&board, &mut self.moves);
         for place in 0..self.moves.len() {
             let mut next = board.play(self.moves[place]);
-            self.captures_left = MAX_CAPTURES;
-            let (node, needs_guess) = self.glance(&mut next, holder);
+            let node = self.glance(&mut next, holder);
             if node.size == settling {
-                nodes.truncate(first);
-                nodes.push(node);
-                return std::mem::take(&mut self.looked_at);
-            } else if needs_guess {
-                self.unguessed.push((nodes.len(), next));
+                return Some(node);
+            } else if node.size.is_open() {
+                self.known.cache.prefetch(node.key);
+                self.scores.prefetch(next.key());
+                self.open.push((nodes.len(), next));
             }
             nodes.push(node);
         }
-        while let Some((place, next)) = self.unguessed.pop() {
-            nodes[place].size = self.guess(&next, holder);
+        let mut unknown = 0;
+        for nth in 0..self.open.len() {
+            let node = &mut nodes[self.open[nth].0];
+            if !self.recall(node) {
+                self.open[unknown] = self.open[nth];
+                unknown += 1;
+            } else if node.size == settling {
+                return Some(*node);
+            }
         }
-        std::mem::take(&mut self.looked_at)
+        for has_capture in [true, false] {
+            for nth in 0..unknown {
+                let (place, next) = self.open[nth];
+                if movegen::has_capture(&next) == has_capture {
+                    self.captures_left = MAX_CAPTURES;
+                    nodes[place].size = self.estimate(&next, holder);
+                    if nodes[place].size == settling {
+                        return Some(nodes[place]);
+                    }
+                }
+            }
+        }
+        None
     }
 }
 
 impl<B: Board, C: Cpu> Scouting for Scout<'_, B, C> {
     fn expand(&mut self, key: Key, nodes: &mut Vec<Node>) -> u64 {
-        self.cpu.call(
+        let first = nodes.len();
+        let settling = self.cpu.call(
             #[inline(always)]
             || self.list(key, nodes),
-        )
+        );
+        if let Some(node) = settling {
+            nodes.truncate(first);
+            nodes.push(node);
+        }
+        std::mem::take(&mut self.looked_at)
     }
 
     fn node(&mut self, key: Key) -> Node {

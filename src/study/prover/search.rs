@@ -12,11 +12,11 @@ use super::size::{Entry, Size};
 use super::trail::Trail;
 
 /// The holder stays with a move until it looks this much larger than the next best.
-const PATIENCE: f32 = 0.2;
+const PATIENCE: f32 = 0.12;
 /// A proof takes about e to the power of this and its size times [`WORK_PER_SIZE`] nodes, or fewer.
 /// One that has taken more counts as that much larger, so that the search cannot sink into it.
-const LEAST_WORK: f32 = 4.0;
-const WORK_PER_SIZE: f32 = 1.0;
+const LEAST_WORK: f32 = 4.89;
+const WORK_PER_SIZE: f32 = 0.85;
 /// Threads keep out of each other's way in proofs of this size or more.
 const SHARED_SIZE: f32 = 5.0;
 /// Only so much of the path is kept as a plan, or counted as progress.

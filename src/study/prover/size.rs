@@ -66,6 +66,15 @@ impl Entry {
         Entry { size, depth, work: (u64::BITS - nodes.leading_zeros()) as u8 }
     }
 
+    pub fn to_word(self) -> u64 {
+        u64::from(self.size.0.to_bits()) | u64::from(self.depth) << 32 | u64::from(self.work) << 40
+    }
+
+    #[inline(always)]
+    pub fn from_word(word: u64) -> Entry {
+        Entry { size: Size(f32::from_bits(word as u32)), depth: (word >> 32) as u8, work: (word >> 40) as u8 }
+    }
+
     /// What is known once `newer` has come in. A guess never replaces an answer.
     pub fn updated(self, newer: Entry) -> Entry {
         Entry { work: self.work.max(newer.work), ..if self.size.is_open() { newer } else { self } }

@@ -35,9 +35,8 @@ pub(super) fn find_verdict(forest: &mut Forest, favourite: Color, is_winning: bo
                     || is_winning && it.attacker == favourite && it.numbers(forest).is_open()
             };
             let bet = match (looks_won(question), looks_won(question.rival())) {
-                (false, false) if question.attacker == favourite && nodes <= COMBINATION_TURN => {
-                    Bet::LikelyNoWin
-                }
+                (false, false) if nodes > COMBINATION_TURN => Bet::SurelyNoWin,
+                (false, false) if question.attacker == favourite => Bet::LikelyNoWin,
                 (false, false) => Bet::NoWin,
                 (true, is_contested) if !is_contested || question.attacker == favourite => Bet::Win,
                 _ => Bet::Neither,

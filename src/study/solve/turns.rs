@@ -12,6 +12,8 @@ use crate::study::prover::Attempt;
 /// The search that looks to be on the wrong side gets this many times fewer nodes.
 const OUTSIDER_SHARE: u64 = 16;
 const COMBINATION_SHARE: u64 = 3;
+/// Its nodes are the dearer ones, and a win that has stayed hidden so long is rare.
+const LONG_SHOT_SHARE: u64 = 64;
 /// The graph leaves the prover at least this share of the memory.
 const PROVER_SHARE: usize = 8;
 /// With more, a graph could outgrow its 32-bit indices.
@@ -43,6 +45,8 @@ pub(super) enum Bet {
     NoWin,
     /// The same, with a fair share for a combination that nothing has seen yet.
     LikelyNoWin,
+    /// The same, once the search for a combination has had that share.
+    SurelyNoWin,
     /// Another question matters more.
     Neither,
 }
@@ -71,6 +75,7 @@ impl<'a> Turns<'a> {
             Bet::Win => (1, OUTSIDER_SHARE),
             Bet::NoWin => (OUTSIDER_SHARE, 1),
             Bet::LikelyNoWin => (COMBINATION_SHARE, 1),
+            Bet::SurelyNoWin => (LONG_SHOT_SHARE, 1),
             Bet::Neither => (OUTSIDER_SHARE, OUTSIDER_SHARE),
         };
         let has_room = self.attack(forest, question, nodes.div_ceil(attack));
