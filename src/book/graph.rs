@@ -28,6 +28,7 @@ pub(super) struct Link {
     pub to: Option<Id>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Node {
     pub(super) key: Key,
     pub(super) side: Color,

@@ -73,12 +73,13 @@ impl Growth<'_> {
             let wanted = &plan[..plan.len().min(self.positions - draft.positions())];
             let found = self.search(&mut examiners, &draft.graph, about.variant, wanted, save_at)?;
             plan.drain(..found.len());
-            for found in found {
+            for found in &found {
                 match found {
-                    Found::Closed(fingerprint) => _ = planner.closed.insert(fingerprint),
+                    Found::Closed(fingerprint) => _ = planner.closed.insert(*fingerprint),
                     Found::Nodes(nodes) => {
                         let room = self.positions - draft.positions();
-                        nodes.into_iter().take(room).for_each(|node| draft.add(node));
+                        // Made between searches, the originals pin gaps in the heap of thrice their size.
+                        nodes.iter().take(room).for_each(|node| draft.add(node.clone()));
                     }
                 }
             }
