@@ -9,7 +9,7 @@ use crate::proofs::SHOT;
 use crate::tools::{attempt, json, json_lines, output};
 
 /// A draw that takes some hundred thousand nodes with the built-in tables.
-const LONG: &str = "W:Wa3,c3,e3,g3:Bb6,d6,f6,h6";
+const LONG: &str = "W:Wb2,d2,f2,h2:Ba7,c7,e7,g7";
 
 fn path(folder: &TempDir, name: &str) -> String {
     folder.path().join(name).to_str().unwrap().to_owned()
@@ -21,6 +21,10 @@ fn run(words: &str, more: &[&str]) -> Value {
 
 fn nodes(report: &Value) -> u64 {
     report["nodes"].as_u64().unwrap()
+}
+
+fn merged_count(notes: &str) -> u64 {
+    notes.split_whitespace().rev().nth(2).unwrap().parse().unwrap()
 }
 
 #[test]
@@ -79,6 +83,33 @@ fn jobs_that_are_proved_elsewhere_merge_into_the_proof() {
     }
     let end = run("--holder white --store", &[&store]);
     assert_eq!((&end["verdict"], nodes(&end)), (&"no loss".into(), 0));
+}
+
+#[test]
+fn the_top_of_a_store_saves_most_of_its_work_and_merging_leaves_the_source_alone() {
+    let folder = TempDir::new().unwrap();
+    let [whole, part, top] = ["whole", "part", "top"].map(|name| path(&folder, name));
+    let needed = nodes(&run("--store", &[&whole]));
+    run(&format!("--nodes {} --store", needed * 9 / 10), &[&part]);
+    let before = fs::read(&part).unwrap();
+    let merged = |words: &str, store: &str| -> u64 {
+        let (_, _, notes) = attempt(&format!("{words} --store"), &[store, "--merge", &part], "");
+        merged_count(&notes)
+    };
+    let all = merged("solve", &whole);
+    assert!((1..all).contains(&merged(&format!("solve --top {}", all - 1), &top)), "of {all}");
+    assert_eq!(fs::read(&part).unwrap(), before);
+    let rest = run("--store", &[&top]);
+    assert!(rest["verdict"] == "draw" && nodes(&rest) < needed * 4 / 5, "{rest} of {needed}");
+}
+
+#[test]
+fn the_work_on_the_start_position_can_be_taken_up() {
+    let folder = TempDir::new().unwrap();
+    let words = "solve --merge nets/russian.store --top 1000 --store";
+    let (status, _, notes) = attempt(words, &[&path(&folder, "own")], "");
+    assert_eq!(status, Some(0), "{notes}");
+    assert!(merged_count(&notes) > 300, "{notes}");
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -14,12 +13,12 @@ use super::{Args, Format, Gauge, NO_CERTIFICATE};
 use crate::cli::batch::{Answer, Task};
 use crate::cli::columns::printable;
 use crate::cli::common::{Outcome, Usage, note};
+use crate::cli::endings::Endings;
 use crate::cli::filter::colour;
 use crate::rules::{Color, Game};
 use crate::study::certificate::Conclusion;
 use crate::study::{Campaign, Front, Store};
 use crate::support::files::Output;
-use crate::tables::Tables;
 
 /// A run that is killed loses at most this much.
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
@@ -44,6 +43,9 @@ pub(super) struct CampaignArgs {
     /// Add what these stores know to --store, and do nothing else
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "store", conflicts_with_all = ["batch", "certificate", "jobs"])]
     merge: Vec<PathBuf>,
+    /// Merge at most N positions of each store: those that took the most work
+    #[arg(long, value_name = "N", requires = "merge")]
+    top: Option<u64>,
 }
 
 impl CampaignArgs {
@@ -52,13 +54,8 @@ impl CampaignArgs {
     }
 }
 
-pub(super) fn run(
-    args: &Args,
-    game: &Game,
-    tables: Option<&Arc<Tables>>,
-    output: Option<&Output>,
-) -> Outcome {
-    let CampaignArgs { holder, store, jobs, merge } = &args.campaign;
+pub(super) fn run(args: &Args, game: &Game, endings: &Endings, output: Option<&Output>) -> Outcome {
+    let CampaignArgs { holder, store, jobs, merge, top } = &args.campaign;
     if args.format() == Format::Pdn {
         return Err(Usage("--holder and --store print text or JSON, not PDN".into()).into());
     } else if game.variant().is_doubled() {
@@ -67,17 +64,19 @@ pub(super) fn run(
         );
     }
     let store_bytes = if store.is_some() { args.bytes() / STORE_SHARE } else { 0 };
-    let store = store
+    let mut store = store
         .as_ref()
         .map(|path| Store::open(path, game.variant(), game.rules(), store_bytes))
         .transpose()?;
-    if let Some(store) = store.as_ref().filter(|_| !merge.is_empty()) {
+    if let Some(store) = store.take_if(|_| !merge.is_empty()) {
         for path in merge {
-            note(format_args!("{}: {} positions merged", path.display(), store.merge(path, store_bytes)?));
+            let count = store.merge(path, *top, store_bytes)?;
+            note(format_args!("{}: {count} positions merged", path.display()));
         }
-        return Ok(ExitCode::SUCCESS);
+        return store.compact().map(|()| ExitCode::SUCCESS);
     }
-    Campaign::run(game, tables, store.as_ref(), args.bytes() - store_bytes, |campaign| {
+    let tables = endings.for_game(game);
+    Campaign::run(game, tables.as_ref(), store.as_ref(), args.bytes() - store_bytes, |campaign| {
         if let (Some(count), Some(holder)) = (*jobs, *holder) {
             list_jobs(args, campaign, holder, count)
         } else if let Some(path) = &args.batch.batch {

@@ -156,7 +156,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         args.certificate.as_ref().map(|path| Output::claim(path, Certificate::KIND, store.as_slice()));
     let (output, tables) = (output.transpose()?, args.tables.open()?);
     let status = if args.campaign.is_wanted() {
-        campaign::run(args, &game, tables.for_game(&game).as_ref(), output.as_ref())
+        campaign::run(args, &game, &tables, output.as_ref())
     } else if let Some(path) = &args.batch.batch {
         args.batch(args.threads.unwrap_or(1))
             .run(path, |task| answer(args, task, tables.for_game(&task.game).as_ref()))

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Error, Result, ensure};
-use redb::{Database, ReadableDatabase, ReadableTable, TableDefinition};
+use redb::{CompactionMode, Database, ReadOnlyDatabase, ReadableDatabase, ReadableTable, TableDefinition};
 
 use super::key::{Key, KeyMap};
 use super::knowledge::Archive;
@@ -116,20 +116,57 @@ impl Store {
         save().with_context(|| format!("cannot save to the store {}", self.path.display()))
     }
 
-    /// Takes in what another store knows, and says how many claims that has.
-    pub fn merge(&self, other: &Path, bytes: usize) -> Result<u64> {
+    /// Takes in what another store knows, or at most the `top` claims there that took the most work.
+    /// Says how many that were.
+    pub fn merge(&self, other: &Path, top: Option<u64>, bytes: usize) -> Result<u64> {
         let mut count = 0;
         let mut merge = || {
-            for_each_claim(&SCHEMA.open(other, bytes, false)?, &self.game, |key, entry| {
-                count += 1;
-                self.put(key, entry);
+            let other = SCHEMA.open_to_read(other, bytes, true)?;
+            let least_work = top.map_or(Ok(0), |top| least_work_of(&other, &self.game, top))?;
+            for_each_claim(&other, &self.game, |key, entry| {
+                if u16::from(entry.work) >= least_work {
+                    count += 1;
+                    self.put(key, entry);
+                }
                 if lock(&self.unsaved).len() >= MERGED { self.save(None) } else { Ok(()) }
             })?;
-            self.save(None)
+            self.save(None)?;
+            self.merge_work(&other)
         };
         merge().with_context(|| format!("cannot merge {}", other.display()))?;
         Ok(count)
     }
+
+    /// One store may be a copy of the other, so their counts are not added.
+    fn merge_work(&self, other: &ReadOnlyDatabase) -> Result<()> {
+        let transaction = self.database.begin_write()?;
+        let mut table = transaction.open_table(WORK)?;
+        for row in other.begin_read()?.open_table(WORK)?.iter()? {
+            let (key, nodes) = row?;
+            let own = table.get(key.value())?.map_or(0, |own| own.value());
+            table.insert(key.value(), own.max(nodes.value()))?;
+        }
+        drop(table);
+        Ok(transaction.commit()?)
+    }
+
+    /// Gives the file's free space back.
+    pub fn compact(mut self) -> Result<()> {
+        self.database
+            .compact(CompactionMode::Maximum)
+            .with_context(|| format!("cannot compact {}", self.path.display()))?;
+        Ok(())
+    }
+}
+
+/// The least work of which there are at most `top` claims with as much or more.
+fn least_work_of(database: &ReadOnlyDatabase, game: &str, top: u64) -> Result<u16> {
+    let mut counts = [0u64; 1 << u8::BITS];
+    for_each_claim(database, game, |_, entry| {
+        counts[usize::from(entry.work)] += 1;
+        Ok(())
+    })?;
+    Ok((0..).find(|&least| counts[usize::from(least)..].iter().sum::<u64>() <= top).unwrap_or_default())
 }
 
 impl Archive for Store {
@@ -150,7 +187,7 @@ impl Archive for Store {
 }
 
 fn for_each_claim(
-    database: &Database,
+    database: &impl ReadableDatabase,
     game: &str,
     mut visit: impl FnMut(Key, Entry) -> Result<()>,
 ) -> Result<()> {
