@@ -52,8 +52,8 @@ pub(crate) fn has_capture<B: Board>(board: &B) -> bool {
 
 /// Whether the other side could capture if it were to move.
 #[inline(always)]
-pub(crate) fn is_threatened<B: Board>(board: &B) -> bool {
-    capturers::<B>(&board.tops().passed()) != 0
+pub(crate) fn is_threatened<B: Board>(tops: &Tops) -> bool {
+    capturers::<B>(&tops.passed()) != 0
 }
 
 /// Whether the side to move has a move that is not a capture, were captures not compulsory.

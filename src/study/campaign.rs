@@ -29,9 +29,7 @@ pub(crate) struct Front {
 impl Front {
     /// Of all runs together. A rough guess, from 0 to 1.
     pub fn share_done(&self) -> f64 {
-        let (share, now) = (self.attempt.share_done(), self.attempt.nodes() as f64);
-        let before = self.earlier_nodes as f64 * share;
-        if self.attempt.answer().is_some() { 1.0 } else { (before + now * share) / (before + now).max(1.0) }
+        self.attempt.share_done(self.earlier_nodes)
     }
 }
 

@@ -218,6 +218,6 @@ fn advance(
             campaign.save(front)?;
             saved = Instant::now();
         }
-        gauge.show(front.share_done(), attempt.share_done());
+        gauge.show(front.share_done(), attempt.share_done(0));
     }
 }

@@ -45,7 +45,7 @@ const HOLDER_STEP_LEFT: f32 = 0.07;
 #[inline(always)]
 pub(super) fn guess<B: Board>(tops: &Tops, holder: Color, score: i32, reach: u32) -> Size {
     let beyond = tops.occupied().count_ones().saturating_sub(reach) as f32;
-    let threatens = f32::from(movegen::capturers::<B>(&tops.passed()) != 0);
+    let threatens = f32::from(movegen::is_threatened::<B>(tops));
     let (lead, turn) = if tops.side == holder {
         (score, ATTACKER_THREATENS * threatens)
     } else {

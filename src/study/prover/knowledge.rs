@@ -17,6 +17,8 @@ const MARKS: usize = 1 << 14;
 pub(super) trait Archive: Sync {
     fn get(&self, key: Key) -> Option<Entry>;
     fn put(&self, key: Key, entry: Entry);
+    /// Announces a call of `get`.
+    fn prefetch(&self, key: Key);
 }
 
 /// A set of hashes that may forget or mistake a few. It only steers the search.
@@ -95,6 +97,12 @@ impl<'a> Knowledge<'a> {
     /// the holder neither looks ahead nor gives up a move for its size, which would lose all that leans on it.
     pub fn needs_cycles(&self, key: Key) -> bool {
         self.reach == 0 && key.may_recur()
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        self.cache.prefetch(key);
+        self.archive.inspect(|archive| archive.prefetch(key));
     }
 
     #[inline]

@@ -31,7 +31,7 @@ const FORMATION_BONUS: f32 = 0.39;
 /// It counts for more where cycles must close.
 const CYCLE_BONUS: f32 = 8.0;
 /// A planned move has work behind it that its size does not show.
-const PLAN_BONUS: f32 = 8.0;
+const PLAN_BONUS: f32 = 2.5;
 
 /// One thread's means for one turn.
 pub(super) struct Worker<'a> {
@@ -85,7 +85,7 @@ impl<'a> Worker<'a> {
         loop {
             let (mut place, mut best, mut second) = (first, f32::INFINITY, f32::INFINITY);
             for (nth, node) in nodes.iter().enumerate().skip(first) {
-                let hope = self.hope(node, depth);
+                let hope = self.hope(node, depth, limit);
                 if hope < best {
                     (place, best, second) = (nth, hope, best);
                 } else {
@@ -102,12 +102,17 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// The least that a move may turn out to cost.
-    fn hope(&self, node: &Node, depth: u8) -> f32 {
+    /// The least that a move may turn out to cost. One that is over the limit gets no bonus: if it were
+    /// chosen the limit would have to rise, and could do so at every step of an endless line.
+    fn hope(&self, node: &Node, depth: u8, limit: f32) -> f32 {
+        let hope = node.size.log() - OPTIMISM * f32::from(depth.saturating_sub(node.depth));
+        if node.size.log() > limit {
+            return hope;
+        }
         let bonus = if self.known.needs_cycles(node.key) { CYCLE_BONUS } else { FORMATION_BONUS };
         let familiar = if self.known.formations.has(node.formation) { bonus } else { 0.0 };
         let planned = if node.depth == Entry::PLANNED { PLAN_BONUS } else { 0.0 };
-        node.size.log() - familiar - planned - OPTIMISM * f32::from(depth.saturating_sub(node.depth))
+        hope - familiar - planned
     }
 
     /// Backs up the sizes below an open node. `nodes` is only room to work in.

@@ -80,9 +80,11 @@ impl Attempt {
         self.searches.iter().map(Search::bytes).sum()
     }
 
-    /// A rough guess, from 0 to 1.
-    pub fn share_done(&self) -> f64 {
-        self.searches.iter().map(Search::share_done).fold(0.0, f64::max)
+    /// A rough guess from 0 to 1, which counts the `earlier` nodes of other runs as done.
+    pub fn share_done(&self, earlier: u64) -> f64 {
+        let left = self.searches.iter().map(Search::nodes_left).fold(f64::INFINITY, f64::min);
+        let done = (earlier + self.nodes()) as f64;
+        if left == 0.0 { 1.0 } else { done / (done + left) }
     }
 }
 

@@ -171,12 +171,13 @@ impl<B: Board, C: Cpu> Scout<'_, B, C> {
             if node.size == settling {
                 return Some(node);
             } else if node.size.is_open() {
-                self.known.cache.prefetch(node.key);
                 self.scores.prefetch(next.key());
                 self.open.push((nodes.len(), next));
             }
             nodes.push(node);
         }
+        // A processor waits while it translates an address, but does several at once if they come together.
+        self.open.iter().for_each(|&(place, _)| self.known.prefetch(nodes[place].key));
         let mut unknown = 0;
         for nth in 0..self.open.len() {
             let node = &mut nodes[self.open[nth].0];

@@ -19,7 +19,7 @@ const LEAST_WORK: f32 = 4.89;
 const WORK_PER_SIZE: f32 = 0.85;
 /// Threads keep out of each other's way in proofs of this size or more.
 const SHARED_SIZE: f32 = 5.0;
-/// Only so much of the path is kept as a plan, or counted as progress.
+/// Only so much of the path is kept as a plan.
 const UPPER_PLIES: usize = 100;
 /// The place on the trail that jobs lean on. Nothing there is ever an answer.
 const UNPROVED: usize = 0;
@@ -36,8 +36,6 @@ struct Frame {
     /// Its place on the trail, and the lowest that it leans on.
     place: usize,
     leans_on: usize,
-    /// The weight of its children when it was entered.
-    weight: f32,
 }
 
 pub(super) struct Search {
@@ -134,11 +132,9 @@ impl Search {
         if !least.is_open() || least.log() > limit || worker.clock > deadline {
             self.leave(least, worker);
         } else if !worker.turn_is_over() {
-            let node = &self.nodes[pick.place];
-            let patience = if worker.known.needs_cycles(node.key) { Size::MOST } else { PATIENCE };
-            // A bonus may have chosen a move that is over the limit, and it must not fail at once.
-            let limit = limit.max(node.size.log() + 1.0).min(pick.rival + patience);
-            self.enter(pick.place, limit, worker);
+            let needs_cycles = worker.known.needs_cycles(self.nodes[pick.place].key);
+            let patience = if needs_cycles { Size::MOST } else { PATIENCE };
+            self.enter(pick.place, limit.min(pick.rival + patience), worker);
         }
     }
 
@@ -155,7 +151,12 @@ impl Search {
             node.size.log() - if is_taken { Size::MOST } else { 0.0 }
         };
         let hardest = (first..self.nodes.len()).max_by(|a, b| urgency(a).total_cmp(&urgency(b)));
-        self.enter(hardest.expect("an open position has a move"), limit, worker);
+        let hardest = hardest.expect("an open position has a move");
+        let size = self.nodes[hardest].size;
+        // What the other moves need is not for this one to spend. A line of king moves that leaves as
+        // much behind at every step would otherwise go on for ever without looking any larger.
+        let left = (limit.exp() - (total.positions() - size.positions())).ln();
+        self.enter(hardest, left.max(size.log()).min(limit), worker);
     }
 
     fn top(&self) -> &Frame {
@@ -193,21 +194,7 @@ impl Search {
         let latest = self.frames.last().map_or(u64::MAX, |frame| frame.deadline);
         let deadline = entered.saturating_add(allowance).min(latest);
         worker.expand(&node, &mut self.nodes);
-        let weight = if self.frames.len() < UPPER_PLIES && node.size.log() >= SHARED_SIZE {
-            weight(&self.nodes[first..])
-        } else {
-            0.0
-        };
-        self.frames.push(Frame {
-            node: index,
-            first,
-            limit,
-            deadline,
-            entered,
-            place,
-            leans_on: place,
-            weight,
-        });
+        self.frames.push(Frame { node: index, first, limit, deadline, entered, place, leans_on: place });
         if self.is_shared && node.size.log() >= SHARED_SIZE {
             worker.known.busy.set(node.key.scrambled() as u32, true);
         }
@@ -265,22 +252,14 @@ impl Search {
         }
     }
 
-    /// About what share of the work is done, going by the sizes of the attacker's moves on the path.
-    pub fn share_done(&self) -> f64 {
-        let (mut done, mut width) = (0.0, 1.0);
-        for (frame, next) in self.frames.iter().zip(self.frames.iter().skip(1)) {
-            if frame.weight > 0.0 && !self.nodes[frame.node].key.holder_moves() {
-                let left = weight(&self.nodes[frame.first..next.first]);
-                let whole = f64::from(frame.weight.max(left));
-                done += width * (1.0 - f64::from(left) / whole);
-                width *= f64::from(weight(&self.nodes[next.node..=next.node])) / whole;
-            }
-        }
-        done
+    /// About how many nodes the rest of the proof will take: one for each position of the trees that
+    /// branch off the path. That is what large Russian proofs take.
+    pub fn nodes_left(&self) -> f64 {
+        let Some(last) = self.frames.last() else { return self.root().size.positions().into() };
+        let branches = self.frames.iter().zip(&self.frames[1..]).flat_map(|(frame, next)| {
+            let is_attacked = !self.nodes[frame.node].key.holder_moves();
+            (frame.first..next.first).filter(move |&child| is_attacked && child != next.node)
+        });
+        branches.chain([last.node]).map(|place| f64::from(self.nodes[place].size.positions())).sum()
     }
-}
-
-/// In proportion to the work that these claims will take.
-fn weight(nodes: &[Node]) -> f32 {
-    nodes.iter().filter(|node| node.size.is_open()).map(|node| (node.size.log() * WORK_PER_SIZE).exp()).sum()
 }

@@ -24,6 +24,11 @@ impl Size {
         self.0
     }
 
+    /// The number that this is the logarithm of, or 0 if the claim is settled.
+    pub fn positions(self) -> f32 {
+        if self.is_open() { self.0.exp() } else { 0.0 }
+    }
+
     pub fn is_open(self) -> bool {
         self.0.is_finite()
     }

@@ -11,8 +11,10 @@ use super::key::{Key, KeyMap};
 use super::knowledge::Archive;
 use super::size::{Entry, Size};
 use crate::rules::{Color, Position, Rules, Variant, with_board};
+use crate::support::cpu::prefetch;
 use crate::support::database::Schema;
 use crate::support::lock::lock;
+use crate::support::memory::SharedWords;
 
 const SCHEMA: Schema = Schema {
     name: "store of proofs",
@@ -24,6 +26,8 @@ const SCHEMA: Schema = Schema {
 const CLAIMS: TableDefinition<u128, [u8; 4]> = TableDefinition::new("claims");
 /// The nodes that runs have spent on each claim that they started from.
 const WORK: TableDefinition<u128, u64> = TableDefinition::new("work");
+/// The filter gets this share of the memory.
+const FILTER_SHARE: usize = 8;
 /// A merge writes this many claims at a time.
 const MERGED: usize = 1 << 16;
 
@@ -32,7 +36,7 @@ pub(crate) struct Store {
     game: String,
     database: Database,
     /// A bit for the hash of each key, which saves asking the database for nearly all that it lacks.
-    filter: Vec<AtomicU64>,
+    filter: SharedWords,
     unsaved: Mutex<KeyMap<Entry>>,
     /// The first read that failed. The search goes on without the answer, until the next save.
     fault: Mutex<Option<Error>>,
@@ -43,8 +47,8 @@ impl Store {
     pub fn open(path: &Path, variant: Variant, rules: Rules, bytes: usize) -> Result<Store> {
         let game = format!("{variant}{}", if rules.last_piece_loses { ", last piece loses" } else { "" });
         let open = || -> Result<Store> {
-            let database = SCHEMA.open(path, bytes / 4 * 3, true)?;
-            let filter = std::iter::repeat_with(AtomicU64::default).take((bytes / 4 / 8).max(1)).collect();
+            let database = SCHEMA.open(path, bytes - bytes / FILTER_SHARE, true)?;
+            let filter = SharedWords::zeroed((bytes / FILTER_SHARE / 8).max(1)).context("memory has run out")?;
             let (unsaved, fault) = Default::default();
             let store = Store { path: path.into(), game, database, filter, unsaved, fault };
             store.start()?;
@@ -183,6 +187,10 @@ impl Archive for Store {
     fn put(&self, key: Key, entry: Entry) {
         lock(&self.unsaved).entry(key).and_modify(|old| *old = old.updated(entry)).or_insert(entry);
         self.admit(key);
+    }
+
+    fn prefetch(&self, key: Key) {
+        prefetch(self.bit(key).0);
     }
 }
 
