@@ -126,7 +126,10 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         if let Some(score) = self.probe_tables(node) {
             return Some(score);
         }
-        if depth > self.params.static_depth || is_certain(beta) || movegen::is_threatened::<B>(node.board.tops()) {
+        if depth > self.params.static_depth
+            || is_certain(beta)
+            || movegen::is_threatened::<B>(node.board.tops())
+        {
             return None;
         }
         let score = self.evaluate(node);

@@ -9,9 +9,11 @@ mod coder;
 mod distances;
 mod file;
 mod folder;
+mod havens;
 mod index;
 mod lengths;
 mod material;
+mod pages;
 mod promise;
 mod runs;
 mod score;
@@ -25,19 +27,24 @@ mod values;
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::rules::{Board, Flat, Game, Lane, Move, Position, Reason, Rules, Variant, with_board};
 use crate::support::format::FileError;
 use crate::support::shipped::shipped;
 #[cfg(feature = "cli")]
-pub(crate) use build::{Build, Job, Sample, Tally};
+pub(crate) use build::{Build, Job, Needs, Sample, Tally};
 #[cfg(target_family = "wasm")]
 pub(crate) use file::FORMAT;
 use file::TableFile;
+pub(crate) use havens::Havens;
+#[cfg(feature = "cli")]
+pub(crate) use havens::{HavenJob, MOST_PIECES as MOST_HAVEN_PIECES};
 use lengths::Distances;
 #[cfg(feature = "cli")]
 pub(crate) use material::MAX_PIECES;
 use material::Material;
+use pages::Pages;
 pub use score::Wdl;
 use score::{Metric, Score};
 pub(crate) use set::Patience;
@@ -90,7 +97,7 @@ impl Tables {
     pub(crate) fn joined(mut rest: &'static [u8]) -> (Tables, &'static [u8]) {
         let mut tables = Tables { sets: std::array::from_fn(|_| Set::default()) };
         while let Ok(file) = TableFile::built_in(rest) {
-            rest = &rest[file.len()..];
+            rest = &rest[file.pages.len()..];
             tables.sets[file.variant as usize].insert(Slice::new(file));
         }
         (tables, rest)
@@ -126,6 +133,9 @@ impl Tables {
                     errors.push(FileError::MissingTable(dir.join(name)));
                 }
             }
+            let found = (2..=set.max_pieces)
+                .filter_map(|reach| Havens::found_in(dir, &names, variant, reach, &mut errors));
+            set.havens.extend(found.map(Arc::new));
         }
         if !found_any {
             errors.push(FileError::NoTables(dir.into()));
@@ -136,7 +146,7 @@ impl Tables {
     /// An error for each file in which a probe has met damage since the last call. Such a probe
     /// gives no answer, never a wrong one.
     pub fn take_errors(&self) -> Vec<FileError> {
-        self.sets.iter().flat_map(Set::slices).filter_map(|slice| slice.file.take_error()).collect()
+        self.sets.iter().flat_map(Set::pages).filter_map(Pages::take_error).collect()
     }
 
     /// The same tables without those of more pieces.
@@ -148,6 +158,16 @@ impl Tables {
     #[inline]
     pub fn max_pieces(&self, variant: Variant) -> u32 {
         self.set(variant).max_pieces
+    }
+
+    /// The havens that rest on the tables of up to `reach` pieces.
+    pub(crate) fn havens(&self, variant: Variant, reach: u32) -> Option<&Havens> {
+        self.set(variant)
+            .havens
+            .iter()
+            .map(Arc::as_ref)
+            .filter(|it| it.reach == reach)
+            .max_by_key(|it| it.pieces)
     }
 
     #[inline(always)]

@@ -4,8 +4,10 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use super::havens::Havens;
 use super::index::{Address, FlatBoard};
 use super::material::Material;
+use super::pages::Pages;
 use super::score::{Class, Score};
 use super::slice::Slice;
 use crate::rules::{FlatMove, movegen};
@@ -33,6 +35,7 @@ pub(super) struct Set {
     /// By [`Material::slot`], and only as long as it has to be.
     slices: Vec<Option<Arc<Slice>>>,
     pub max_pieces: u32,
+    pub havens: Vec<Arc<Havens>>,
     searches: AtomicU32,
 }
 
@@ -64,12 +67,17 @@ impl Set {
         self.slices.iter().filter_map(Option::as_deref)
     }
 
+    /// Those of every file.
+    pub fn pages(&self) -> impl Iterator<Item = &Pages> {
+        self.slices().map(|slice| &slice.file.pages).chain(self.havens.iter().flat_map(|it| it.pages()))
+    }
+
     pub fn start_search(&self) {
         if self.max_pieces > SMALL_PIECES
             && self.searches.fetch_add(1, Relaxed) % SEARCHES_TO_COOL == SEARCHES_TO_COOL - 1
         {
             let large = self.slices().filter(|slice| slice.layout.material.pieces() > SMALL_PIECES);
-            large.for_each(|slice| slice.file.forget_pages());
+            large.for_each(|slice| slice.file.pages.forget());
         }
     }
 

@@ -65,7 +65,7 @@ impl Slice {
     #[inline(always)]
     pub fn class(&self, index: usize) -> Option<Class> {
         let codes = self.file.block(CLASS_SECTION, index / runs::BLOCK)?;
-        runs::class_at(codes, index % runs::BLOCK).or_else(|| self.file.fail())
+        runs::class_at(codes, index % runs::BLOCK).or_else(|| self.file.pages.fail())
     }
 
     /// Visits the runs of one class within `range`, which starts where a block does.
@@ -84,7 +84,7 @@ impl Slice {
                 start += length;
             }
             if start < block_end {
-                return self.file.fail();
+                return self.file.pages.fail();
             }
         }
         Some(())
@@ -100,7 +100,7 @@ impl Slice {
         // The first block of the section is the prior.
         let block = |number| self.file.block(section_of(metric), number);
         let prior =
-            block(0).filter(|prior| prior.len() == distances::CONTEXTS).or_else(|| self.file.fail())?;
+            block(0).filter(|prior| prior.len() == distances::CONTEXTS).or_else(|| self.file.pages.fail())?;
         let mut reader = Reader::new(prior, block(1 + range.start / distances::BLOCK)?);
         let mut model = Model::new(self.layout.row());
         let positions = self.layout.positions::<B>();

@@ -19,7 +19,7 @@ type RussianBoard = Flat<Russian>;
 
 const MEMORY: u64 = 1 << 30;
 
-fn built(variant: Variant, pieces: u32) -> tempfile::TempDir {
+pub(super) fn built(variant: Variant, pieces: u32) -> tempfile::TempDir {
     let dir = tempfile::tempdir().unwrap();
     let build = Build::survey(Job { variant, pieces, dir: dir.path() });
     let needs = build.needs().unwrap();
@@ -326,6 +326,6 @@ fn a_hurried_probe_has_its_page_read_for_the_next_one() {
         let mut later =
             std::iter::repeat_with(|| slice.class_at_hand(40)).inspect(|_| std::thread::yield_now());
         assert_eq!(later.find_map(|class| class), slice.class(40));
-        slice.file.forget_pages();
+        slice.file.pages.forget();
     }
 }

@@ -79,6 +79,7 @@ def check(data: bytes) -> list[tuple[str, list[str]]]:
     variant, fen = (stream.read(int.from_bytes(stream.read(2), "little")).decode() for _ in range(2))
     last_piece_loses, _, reach, claims = stream.read(4)
     require(not last_piece_loses, "the model lacks that rule")
+    require(reach < 16, "the model lacks havens")
     for _ in range(claims):
         _, side, wins, count = struct.unpack("<3BQ", stream.read(11))
         claim = Claim(variant, reach, "wb"[side], wins, numbers(stream.read((count + 1) // 2), count))

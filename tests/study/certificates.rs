@@ -260,3 +260,26 @@ fn the_reference_model_agrees_on_small_certificates() {
         assert_eq!(check(bytes, "").is_ok(), is_sound, "{}", answer["gap"]);
     }
 }
+
+#[test]
+fn havens_shorten_a_draw_and_its_check_needs_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let (dir, words) = (folder.path().to_str().unwrap(), "--threads 1 --nodes 3000000 --tables");
+    let tables = |words: &str| attempt(&format!("tables {words} --tables"), &[dir], "");
+    let (status, _, errors) = tables("build --pieces 4 --havens 4");
+    assert!(status == Some(2) && errors.contains("--havens must be more than the 4 pieces"), "{errors}");
+    let prove = |fen: &str| certify(&format!("{fen} {words} {dir}")).unwrap().1;
+    let checked = |certificate: &[u8]| check(certificate, &format!("--tables {dir} "));
+    assert_eq!(tables("build --pieces 4").0, Some(0));
+    let without = prove(LEVEL);
+    assert!(tables("build --pieces 4 --havens 5").1.contains("russian havens of up to 5 pieces, on 4: "));
+    assert!(tables("verify --shard 1/50").1.lines().last().unwrap().starts_with("russian havens of up to 5"));
+    let with = prove(LEVEL);
+    let [without, with_havens, win] = [&without, &with, &prove(SHOT)].map(|it| checked(it).unwrap());
+    assert_eq!([&without["haven_pieces"], &with_havens["haven_pieces"], &win["haven_pieces"]], [0, 5, 0]);
+    assert_eq!([&without["verdict"], &with_havens["verdict"]], ["draw"; 2]);
+    assert!(with_havens["positions"].as_u64() < without["positions"].as_u64());
+    fs::remove_file(folder.path().join("russian-3v2-on-4.haven")).unwrap();
+    let error = checked(&with).unwrap_err();
+    assert!(error.contains("`shashki tables build --variant russian --pieces 4 --havens 5`"), "{error}");
+}

@@ -39,6 +39,7 @@ pub(super) fn run(args: &Args, path: &Path) -> Outcome {
             "lead": lead,
             "verdict": verdict,
             "table_pieces": certificate.reach,
+            "haven_pieces": certificate.haven_pieces,
             "positions": checked.positions,
             "left_out": checked.left_out,
         });
@@ -55,9 +56,12 @@ pub(super) fn run(args: &Args, path: &Path) -> Outcome {
         write!(out, ", where {leader} leads by {} on the boards that are over", lead.abs())?;
     }
     writeln!(out, "\nVerdict: {verdict}. It is checked that {}, move counts aside.", checked.conclusion)?;
-    let ends = match certificate.reach {
-        0 => "the rules alone".to_owned(),
-        pieces => format!("the rules and the tables of up to {pieces} pieces"),
+    let ends = match (certificate.reach, certificate.haven_pieces) {
+        (0, _) => "the rules alone".to_owned(),
+        (pieces, 0) => format!("the rules and the tables of up to {pieces} pieces"),
+        (pieces, more) => {
+            format!("the rules, the tables of up to {pieces} pieces and their havens of up to {more}")
+        }
     };
     writeln!(out, "{} positions were checked by {ends}.", checked.positions)?;
     if checked.left_out > 0 {

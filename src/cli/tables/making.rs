@@ -1,5 +1,6 @@
 //! `shashki tables build` and `shashki tables verify`.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,13 +10,13 @@ use anyhow::{Result, ensure};
 use indicatif::{DecimalBytes, HumanCount};
 
 use super::{variants_with_tables, with_tables};
-use crate::cli::common::{Outcome, VariantArg, note, thread_count, thread_pool};
+use crate::cli::common::{Outcome, Usage, VariantArg, note, thread_count, thread_pool};
 use crate::cli::endings::PRACTICAL_PIECES;
 use crate::rules::Variant;
 use crate::support::shard::Shard;
 use crate::support::{memory, progress};
 use crate::tables::stock::usual_folder;
-use crate::tables::{Build, Job, MAX_PIECES, Sample, Tally};
+use crate::tables::{Build, HavenJob, Job, MAX_PIECES, MOST_HAVEN_PIECES, Needs, Sample, Tally};
 
 #[derive(clap::Args)]
 struct Folder {
@@ -62,6 +63,9 @@ pub(super) struct BuildArgs {
     /// The most pieces on the board
     #[arg(long, default_value_t = PRACTICAL_PIECES, value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
     pieces: u32,
+    /// Also build the havens of up to this many pieces, which make proofs of draws much shorter
+    #[arg(long, value_name = "PIECES", conflicts_with_all = ["list_ready", "only"], value_parser = clap::value_parser!(u32).range(3..=i64::from(MOST_HAVEN_PIECES)))]
+    havens: Option<u32>,
     #[command(flatten)]
     folder: Folder,
     /// Build nothing, and print the materials that --only can build now, one a line
@@ -98,6 +102,10 @@ pub(super) struct VerifyArgs {
 
 pub(super) fn build(args: &BuildArgs) -> Outcome {
     let (variant, dir) = (with_tables(args.game.variant)?, args.folder.path()?);
+    if args.havens.is_some_and(|havens| havens <= args.pieces) {
+        let pieces = args.pieces;
+        return Err(Usage(format!("--havens must be more than the {pieces} pieces of the tables")).into());
+    }
     let job = Job { variant, pieces: args.pieces, dir: &dir };
     let (started, mut build) = (Instant::now(), Build::survey(job));
     if args.list_ready {
@@ -108,18 +116,42 @@ pub(super) fn build(args: &BuildArgs) -> Outcome {
         build.keep_only(name)?;
     }
     thread_pool(args.means.threads)?.install(|| {
-        let (needs, memory) = (build.needs()?, args.means.memory()?);
-        needs.check(memory, &dir)?;
-        let (positions, to_write, to_hold) = (HumanCount(needs.positions), DecimalBytes(needs.disk), DecimalBytes(needs.memory));
-        let (time, place) = (needs.time(), dir.display());
-        note(format_args!("{positions} positions to solve in {place}: about {time}, {to_write} on disk and at least {to_hold} of memory"));
-        let bar = progress::bar(needs.positions, "positions");
-        let tally = build.run(needs, memory, &bar, &|| false);
-        bar.finish_and_clear();
-        print_totals(job, &tally?)
+        let (memory, mut havens) =
+            (args.means.memory()?, args.havens.map(|pieces| HavenJob::new(job, pieces)));
+        let haven_needs = havens.as_mut().map(HavenJob::survey).unwrap_or_default();
+        haven_needs.check(memory, &dir)?;
+        build_tables(job, build, memory)?;
+        havens.map_or(Ok(()), |havens| build_havens(havens, haven_needs))
     })?;
     note(format_args!("built in {:.1} s", started.elapsed().as_secs_f64()));
     Ok(ExitCode::SUCCESS)
+}
+
+fn build_tables(job: Job, build: Build, memory: u64) -> Result<()> {
+    let needs = build.needs()?;
+    needs.check(memory, job.dir)?;
+    announce(format_args!("{} positions to solve", HumanCount(needs.positions)), job, needs);
+    let bar = progress::bar(needs.positions, "positions");
+    let tally = build.run(needs, memory, &bar, &|| false);
+    bar.finish_and_clear();
+    print_totals(job, &tally?)
+}
+
+fn build_havens(mut job: HavenJob, needs: Needs) -> Result<()> {
+    announce("Havens to build", job.tables, needs);
+    let bar = progress::bar(needs.disk, "bytes");
+    let built = job.build(&bar);
+    bar.finish_and_clear();
+    built?;
+    print_havens(&job, format_args!("{} bytes", job.bytes()))
+}
+
+fn announce(work: impl Display, job: Job, needs: Needs) {
+    let (place, time) = (job.dir.display(), needs.time());
+    let (to_write, to_hold) = (DecimalBytes(needs.disk), DecimalBytes(needs.memory));
+    note(format_args!(
+        "{work} in {place}: about {time}, {to_write} on disk and at least {to_hold} of memory"
+    ));
 }
 
 pub(super) fn verify(args: &VerifyArgs) -> Outcome {
@@ -137,6 +169,9 @@ pub(super) fn verify(args: &VerifyArgs) -> Outcome {
     for job in jobs {
         let started = Instant::now();
         pool.install(|| verify_job(job, sample, args.shard, args.means.memory()?))?;
+        for havens in HavenJob::found_with(job)? {
+            pool.install(|| verify_havens(havens, sample.is_none().then_some(args.shard)))?;
+        }
         note(format_args!("verified in {:.1} s", started.elapsed().as_secs_f64()));
     }
     Ok(ExitCode::SUCCESS)
@@ -158,6 +193,23 @@ fn verify_job(job: Job, sample: Option<Sample>, shard: Shard, memory: u64) -> Re
         "{variant} up to {pieces} pieces: {} values passed, with seed {seed}",
         values?
     )?)
+}
+
+/// Without a shard it checks only the checksums.
+fn verify_havens(mut job: HavenJob, shard: Option<Shard>) -> Result<()> {
+    let Some(shard) = shard else {
+        job.verify_checksums()?;
+        return print_havens(&job, "checksums passed");
+    };
+    let bar = progress::bar(job.bytes(), "bytes");
+    let positions = job.verify(shard, &bar);
+    bar.finish_and_clear();
+    print_havens(&job, format_args!("{} positions", positions?))
+}
+
+fn print_havens(job: &HavenJob, fact: impl Display) -> Result<()> {
+    let Job { variant, pieces: reach, .. } = job.tables;
+    Ok(writeln!(io::stdout(), "{variant} havens of up to {} pieces, on {reach}: {fact}", job.pieces)?)
 }
 
 fn print_totals(job: Job, tally: &Tally) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The checker: all that a proof rests on, beside the rules and the tables.
+//! The checker: all that a proof rests on, beside the rules, the tables and their havens.
 //!
 //! It plays every move of the opponent, and asks a guide for one move of the claimant. The guide is
 //! not trusted: a bad move leads to a line that ends badly, and the claim is refused.
@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::statement::Claim;
 use crate::rules::{Board, Color, MoveCounts, Position, Rules, bits, movegen};
-use crate::tables::{Tables, Wdl};
+use crate::tables::{Havens, Tables, Wdl};
 
 /// Gives the place of the claimant's move among the options. `None` says that the position is left
 /// out, and it is then for the guide's owner to have it checked.
@@ -24,6 +24,8 @@ pub(super) struct Ground<'a> {
     pub tables: Option<&'a Tables>,
     /// The tables decide the positions of up to this many pieces.
     pub reach: u32,
+    /// The havens on those tables, and the most pieces for which they count.
+    pub havens: Option<(&'a Havens, u32)>,
 }
 
 pub(super) struct Checker<'a, B> {
@@ -48,6 +50,8 @@ impl<'a, B: Board> Checker<'a, B> {
             } else if let Some(winner) = self.ending(&board)? {
                 ensure!(winner != Some(!side), "{side} loses in {}", fen(&board));
                 ensure!(winner == Some(side) || !wins, "{side} only draws in {}", fen(&board));
+            } else if !wins && self.is_haven(&board) {
+                continue;
             } else if board.side() == side {
                 list_options(&board, &mut moves, &mut options);
                 let choice = if options.len() == 1 { Some(0) } else { guide(self, &board, &options)? };
@@ -71,7 +75,7 @@ impl<'a, B: Board> Checker<'a, B> {
 
     /// Who has won, or nobody, if the rules or the tables end the game here.
     fn ending(&self, board: &B) -> Result<Option<Option<Color>>> {
-        let Ground { rules, tables, reach } = self.ground;
+        let Ground { rules, tables, reach, .. } = self.ground;
         if let Some(outcome) = rules.judge(board, MoveCounts::default(), 1) {
             return Ok(Some(outcome.winner()));
         } else if board.tops().occupied().count_ones() > reach {
@@ -85,6 +89,12 @@ impl<'a, B: Board> Checker<'a, B> {
             Wdl::Draw => None,
             Wdl::Loss => Some(!board.side()),
         }))
+    }
+
+    /// Whether the havens say that the claimant does not lose.
+    pub fn is_haven(&self, board: &B) -> bool {
+        let havens = self.ground.havens.filter(|&(_, pieces)| board.tops().occupied().count_ones() <= pieces);
+        havens.is_some_and(|(havens, _)| havens.hold(board, self.claim.side) == Some(true))
     }
 
     pub fn has_seen(&self, board: &B) -> bool {

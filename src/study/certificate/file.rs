@@ -20,6 +20,8 @@ pub(crate) struct Certificate {
     pub statement: Statement,
     /// The most pieces of the tables that its lines end in.
     pub reach: u32,
+    /// The same for the havens on those tables, or 0.
+    pub haven_pieces: u32,
     /// For each claim.
     pub(super) choices: Vec<Choices>,
 }
@@ -68,7 +70,8 @@ impl Certificate {
             bytes.extend((text.len() as u16).to_le_bytes());
             bytes.extend(text.bytes());
         }
-        bytes.extend([u8::from(rules.last_piece_loses), *lead as u8, self.reach as u8, claims.len() as u8]);
+        let ground = (self.haven_pieces << 4 | self.reach) as u8;
+        bytes.extend([u8::from(rules.last_piece_loses), *lead as u8, ground, claims.len() as u8]);
         for (claim, choices) in claims.iter().zip(&self.choices) {
             bytes.extend([claim.board as u8, u8::from(claim.side == Color::Black), u8::from(claim.wins)]);
             bytes.extend(choices.halves.to_le_bytes());
@@ -86,7 +89,7 @@ impl Certificate {
         let variant: Variant = reader.text()?.parse()?;
         let position = Position::from_fen(variant, reader.text()?)?;
         let rules = Rules { draws: DrawRules::Repetition, last_piece_loses: reader.flag()? };
-        let [lead, reach, count] = reader.array()?;
+        let [lead, ground, count] = reader.array()?;
         let boards_over = variant.lanes() - position.boards().count();
         ensure!(
             usize::from((lead as i8).unsigned_abs()) <= boards_over,
@@ -96,7 +99,12 @@ impl Certificate {
         let (claims, choices) = (0..count).map(|_| reader.claim()).collect::<Result<_>>()?;
         ensure!(reader.0.is_empty(), "it goes on after its last claim");
         let statement = Statement { position, rules, lead: lead as i8, claims };
-        Ok(Certificate { statement, reach: reach.into(), choices })
+        Ok(Certificate {
+            statement,
+            reach: (ground & 15).into(),
+            haven_pieces: (ground >> 4).into(),
+            choices,
+        })
     }
 }
 

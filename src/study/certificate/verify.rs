@@ -10,7 +10,7 @@ use super::file::{Certificate, Choices};
 use super::statement::{Claim, Conclusion};
 use super::write::{ground_of, holding_move};
 use crate::eval::Network;
-use crate::rules::{Board, with_board};
+use crate::rules::{Board, with_board, with_variant};
 use crate::study::prover::{Prover, Strategy};
 use crate::tables::Tables;
 
@@ -45,7 +45,7 @@ impl Certificate {
         let network = Network::built_in(statement.position.variant());
         let run = Run {
             means,
-            ground: Ground { rules: statement.rules, tables: means.tables, reach: self.reach },
+            ground: self.ground(means.tables)?,
             prover: Prover::new(statement.rules, means.tables, &network, means.bytes / 2),
             choices: self.choices.iter().map(|choices| choices.iter().count() as u64).sum(),
             read: AtomicU64::new(0),
@@ -55,6 +55,20 @@ impl Certificate {
             with_board!(super::board_of(statement, claim)?, it => run.claim(*it, claim, choices, &mut checked))?;
         }
         Ok(checked)
+    }
+
+    fn ground<'a>(&self, tables: Option<&'a Tables>) -> Result<Ground<'a>> {
+        let (reach, pieces, rules) = (self.reach, self.haven_pieces, self.statement.rules);
+        let variant = self.statement.position.variant().spec().variant;
+        let havens = tables
+            .filter(|_| with_variant!(variant, B => Tables::suit::<B>(rules)))
+            .and_then(|tables| tables.havens(variant, reach))
+            .filter(|havens| havens.pieces >= pieces);
+        ensure!(
+            pieces == 0 || havens.is_some(),
+            "the proof needs the havens of `shashki tables build --variant {variant} --pieces {reach} --havens {pieces}`"
+        );
+        Ok(Ground { rules, tables, reach, havens: havens.map(|havens| (havens, pieces)) })
     }
 }
 

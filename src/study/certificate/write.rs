@@ -23,7 +23,9 @@ impl Source<'_> {
         let choices =
             |&claim: &Claim| with_board!(super::board_of(&statement, claim)?, it => self.choices(*it, claim));
         let choices = statement.claims.iter().map(choices).collect::<Result<_>>()?;
-        Ok(Certificate { statement, reach: self.prover.reach(), choices })
+        let havens = self.prover.havens().filter(|_| statement.claims.iter().any(|claim| !claim.wins));
+        let (reach, haven_pieces) = (self.prover.reach(), havens.map_or(0, |havens| havens.pieces));
+        Ok(Certificate { statement, reach, haven_pieces, choices })
     }
 
     fn choices<B: Board>(&self, start: B, claim: Claim) -> Result<Choices> {
@@ -48,13 +50,14 @@ impl Source<'_> {
 }
 
 pub(super) fn ground_of<'a>(prover: &Prover<'a>) -> Ground<'a> {
-    Ground { rules: prover.rules(), tables: prover.tables(), reach: prover.reach() }
+    let havens = prover.havens().map(|havens| (havens, havens.pieces));
+    Ground { rules: prover.rules(), tables: prover.tables(), reach: prover.reach(), havens }
 }
 
 /// A move that holds and adds nothing to the proof.
 fn ending_move<B: Board>(prover: &Prover, checker: &Checker<B>, options: &[B]) -> Option<usize> {
-    let holds =
-        |next: &B| prover.winner(next).map_or_else(|| checker.has_seen(next), |it| it != Some(next.side()));
+    let is_known = |next: &B| checker.has_seen(next) || checker.is_haven(next);
+    let holds = |next: &B| prover.winner(next).map_or_else(|| is_known(next), |it| it != Some(next.side()));
     options.iter().position(holds)
 }
 

@@ -7,7 +7,7 @@ use super::key::Key;
 use super::size::Entry;
 use crate::eval::Network;
 use crate::rules::{Board, Color, DrawRules, MoveCounts, Rules, Variant, with_variant};
-use crate::tables::{Tables, Wdl};
+use crate::tables::{Havens, Tables, Wdl};
 
 /// What took at least this many binary digits of nodes goes to the archive: a few milliseconds' work.
 const ARCHIVED_WORK: u8 = 15;
@@ -52,6 +52,7 @@ pub(super) struct Knowledge<'a> {
     pub tables: Option<&'a Tables>,
     /// The most pieces in the tables.
     pub reach: u32,
+    pub havens: Option<&'a Havens>,
     pub network: &'a Network,
     pub cache: Cache,
     pub archive: Option<&'a dyn Archive>,
@@ -71,6 +72,7 @@ impl<'a> Knowledge<'a> {
             rules,
             tables,
             reach,
+            havens: tables.and_then(|tables| tables.havens(variant, reach)),
             network,
             cache: Cache::new(bytes),
             archive: None,
@@ -91,6 +93,16 @@ impl<'a> Knowledge<'a> {
             Wdl::Draw => None,
             Wdl::Loss => Some(!board.side()),
         })
+    }
+
+    /// Whether the havens prove that `holder` does not lose.
+    #[inline(always)]
+    pub fn is_haven<B: Board>(&self, board: &B, holder: Color) -> bool {
+        let pieces = board.tops().occupied().count_ones();
+        let Some(havens) = self.havens.filter(|it| !B::SPEC.towers && pieces <= it.pieces) else {
+            return false;
+        };
+        havens.hold(board, holder) == Some(true)
     }
 
     /// Whether a proof must close cycles, for lack of tables. Sizes count trees and then say little, so

@@ -13,11 +13,11 @@ const DEPTH_UNITS: f32 = 4.0;
 /// The depth for each unit of size,
 const DEPTH_PER_SIZE: f32 = 1.93;
 /// from this size on.
-const LEAST_SIZE: f32 = 2.57;
+const LEAST_SIZE: f32 = 3.45;
 /// Deeper look-aheads would take minutes each.
 const MAX_DEPTH: f32 = 48.0;
 /// The depth that an attacker's move costs even if it is the only hard one.
-const MOVE_COST: f32 = 0.61;
+const MOVE_COST: f32 = 1.41;
 /// How far the attacker's easier moves are searched less deeply.
 const FOCUS: f32 = 0.85;
 /// The holder's moves are deepened by this much at a time,

@@ -26,7 +26,7 @@ pub(super) use strategy::Strategy;
 
 use crate::eval::Network;
 use crate::rules::{Board, Color, Rules};
-use crate::tables::Tables;
+use crate::tables::{Havens, Tables};
 use knowledge::Knowledge;
 use lookahead::Worker;
 use search::Search;
@@ -110,6 +110,10 @@ impl<'a> Prover<'a> {
 
     pub fn tables(&self) -> Option<&'a Tables> {
         self.known.tables
+    }
+
+    pub fn havens(&self) -> Option<&'a Havens> {
+        self.known.havens
     }
 
     /// The most pieces in the tables.

@@ -1,6 +1,6 @@
 //! The prover's eyes: the moves of a position, and what is known or guessed after each.
 
-use super::guess::guess;
+use super::guess::{Reach, guess};
 use super::key::Key;
 use super::knowledge::Knowledge;
 use super::size::Size;
@@ -68,7 +68,8 @@ impl<'a, B: Board, C: Cpu> Scout<'a, B, C> {
             self.scores.set(key, score);
             score
         };
-        guess::<B>(board.tops(), holder, score, self.known.reach)
+        let (tables, havens) = (self.known.reach, self.known.havens.map(|havens| havens.pieces));
+        guess::<B>(board.tops(), holder, score, Reach { tables, havens })
     }
 
     pub fn look(&mut self, board: B, holder: Color) -> Node {
@@ -103,7 +104,11 @@ impl<'a, B: Board, C: Cpu> Scout<'a, B, C> {
         };
         let (key, tops) = (Key::of(board, holder), board.tops());
         let formation = Key([tops.of(holder), tops.of(holder) & tops.kings]).scrambled() as u32;
-        let size = winner.map_or(Size::guess(0.0), |winner| Size::of_answer(winner != Some(!holder)));
+        let size = match winner {
+            Some(winner) => Size::of_answer(winner != Some(!holder)),
+            None if self.known.is_haven(board, holder) => Size::HELD,
+            None => Size::guess(0.0),
+        };
         Node { key, size, depth: 0, formation }
     }
 

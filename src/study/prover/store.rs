@@ -48,7 +48,8 @@ impl Store {
         let game = format!("{variant}{}", if rules.last_piece_loses { ", last piece loses" } else { "" });
         let open = || -> Result<Store> {
             let database = SCHEMA.open(path, bytes - bytes / FILTER_SHARE, true)?;
-            let filter = SharedWords::zeroed((bytes / FILTER_SHARE / 8).max(1)).context("memory has run out")?;
+            let filter =
+                SharedWords::zeroed((bytes / FILTER_SHARE / 8).max(1)).context("memory has run out")?;
             let (unsaved, fault) = Default::default();
             let store = Store { path: path.into(), game, database, filter, unsaved, fault };
             store.start()?;

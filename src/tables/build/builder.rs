@@ -24,7 +24,7 @@ const POSITIONS_A_SECOND: u64 = 12_000_000;
 pub(crate) struct Needs {
     pub positions: u64,
     /// The positions, counted once for each kind of distance.
-    work: u64,
+    pub work: u64,
     pub disk: u64,
     pub memory: u64,
 }
@@ -74,7 +74,7 @@ impl<'a> Build<'a> {
 
     fn take_in(&mut self, pair: &Pair) -> Result<()> {
         let slices = self.job.open(pair)?;
-        let bytes = slices.iter().map(|slice| slice.file.len()).sum();
+        let bytes = slices.iter().map(|slice| slice.file.pages.len()).sum();
         self.tally.add(pair.pieces(), pair.positions(self.job.variant), bytes);
         slices.into_iter().for_each(|slice| self.finished.insert(slice));
         Ok(())

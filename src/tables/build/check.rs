@@ -45,7 +45,7 @@ pub(super) fn check<B: FlatBoard>(finished: &Finished, stretch: &Stretch) -> Res
     });
     finished.check()?;
     match fault {
-        Some(fault) => bail!("{} is wrong: {fault}", known.slice.file.name.display()),
+        Some(fault) => bail!("{} is wrong: {fault}", known.slice.file.pages.name.display()),
         None => Ok(covered),
     }
 }

@@ -109,7 +109,7 @@ impl Finished {
 
     /// A file that makes no sense reads as draws, so no result counts until this has passed.
     pub fn check(&self) -> Result<(), FileError> {
-        self.slices.iter().flatten().find_map(|known| known.slice.file.take_error()).map_or(Ok(()), Err)
+        self.slices.iter().flatten().find_map(|known| known.slice.file.pages.take_error()).map_or(Ok(()), Err)
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use super::pair::Pair;
 use crate::rules::Variant;
 use crate::tables::file::TableFile;
 use crate::tables::folder::{file_names, most_pieces};
+use crate::tables::set::Set;
 use crate::tables::slice::Slice;
 
 /// The positions and the bytes on disk, by the number of pieces.
@@ -42,7 +43,7 @@ macro_rules! with_flat_type {
     };
 }
 
-pub(super) use with_flat_type;
+pub(in crate::tables) use with_flat_type;
 
 impl<'a> Job<'a> {
     /// The job that covers the variant's files in `dir`, if there are any.
@@ -57,11 +58,20 @@ impl<'a> Job<'a> {
         Pair::up_to(self.pieces).iter().map(|pair| pair.positions(self.variant)).sum()
     }
 
+    /// All its files, with every checksum passed.
+    pub(in crate::tables) fn set(&self) -> Result<Set> {
+        let mut set = Set::default();
+        for pair in Pair::up_to(self.pieces) {
+            self.open(&pair)?.into_iter().for_each(|slice| set.insert(slice));
+        }
+        Ok(set)
+    }
+
     /// The files of a pair, with every checksum passed.
     pub(super) fn open(&self, pair: &Pair) -> Result<Vec<Slice>> {
         let open = |&material| {
             let file = TableFile::open(self.dir, self.variant, material)?;
-            file.check()?;
+            file.pages.check()?;
             Ok(Slice::new(file))
         };
         pair.0.iter().map(open).collect()

@@ -17,6 +17,7 @@ mod tile;
 mod transcript;
 mod verifier;
 
-pub(crate) use builder::Build;
+pub(crate) use builder::{Build, Needs};
+pub(super) use job::with_flat_type;
 pub(crate) use job::{Job, Tally};
 pub(crate) use verifier::Sample;

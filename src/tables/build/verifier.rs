@@ -33,7 +33,7 @@ impl Job<'_> {
         for pair in pairs {
             bar.set_message(pair.to_string());
             finished.keep_for(&pair);
-            let bytes = pair.0.iter().map(|&material| finished.get(material).slice.file.len()).sum();
+            let bytes = pair.0.iter().map(|&material| finished.get(material).slice.file.pages.len()).sum();
             let mut positions = 0;
             for batch in stretches(&finished, &pair, LONGEST_STRETCH / 4).chunks(batch_size()) {
                 let covered = self.check(&mut finished, batch)?;
