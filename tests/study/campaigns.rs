@@ -104,15 +104,6 @@ fn the_top_of_a_store_saves_most_of_its_work_and_merging_leaves_the_source_alone
 }
 
 #[test]
-fn the_work_on_the_start_position_can_be_taken_up() {
-    let folder = TempDir::new().unwrap();
-    let words = "solve --merge nets/russian.store --top 20000 --store";
-    let (status, _, notes) = attempt(words, &[&path(&folder, "own")], "");
-    assert_eq!(status, Some(0), "{notes}");
-    assert!(merged_count(&notes) > 3000, "{notes}");
-}
-
-#[test]
 fn a_store_that_is_damaged_or_foreign_is_refused_and_left_alone() {
     let folder = TempDir::new().unwrap();
     let [store, other] = ["store", "other"].map(|name| path(&folder, name));

@@ -283,3 +283,14 @@ fn havens_shorten_a_draw_and_its_check_needs_them() {
     let error = checked(&with).unwrap_err();
     assert!(error.contains("`shashki tables build --variant russian --pieces 4 --havens 5`"), "{error}");
 }
+
+#[test]
+fn the_proofs_of_the_start_position_are_whole_and_name_what_they_need() {
+    let paths = fs::read_dir("nets").unwrap().map(|entry| entry.unwrap().path());
+    let proofs: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "proof")).collect();
+    assert!(!proofs.is_empty());
+    for path in proofs {
+        let error = check(&fs::read(path).unwrap(), "").unwrap_err();
+        assert!(error.contains("`shashki tables build --variant russian --pieces 7 --havens 11`"), "{error}");
+    }
+}

@@ -21,8 +21,6 @@ const WORK_PER_SIZE: f32 = 0.85;
 const SHARED_SIZE: f32 = 5.0;
 /// Only so much of the path is kept as a plan.
 const UPPER_PLIES: usize = 100;
-/// Smaller claims say little about the pace of a long proof.
-const PACED_NODES: u64 = 1000;
 /// The place on the trail that jobs lean on. Nothing there is ever an answer.
 const UNPROVED: usize = 0;
 
@@ -53,39 +51,13 @@ pub(super) struct Search {
     /// The claim after the move that holds a root of the holder's.
     pub holding: Option<Key>,
     pub clock: u64,
-    pace: Pace,
-}
-
-/// The nodes that large claims took to prove, and the positions that their sizes had promised.
-struct Pace {
-    nodes: f64,
-    positions: f64,
-}
-
-impl Pace {
-    const START: Pace = Pace { nodes: 1e3, positions: 1e4 };
-
-    fn add(&mut self, size: Size, nodes: u64) {
-        self.nodes += nodes as f64;
-        self.positions += f64::from(size.positions());
-    }
 }
 
 impl Search {
     pub fn new(root: Node, is_shared: bool) -> Search {
         let (frames, trail) = (Vec::new(), Trail::default());
         let (nodes, job_size) = (vec![root], f32::NEG_INFINITY);
-        Search {
-            nodes,
-            frames,
-            trail,
-            job_size,
-            is_shared,
-            is_anew: false,
-            holding: None,
-            clock: 0,
-            pace: Pace::START,
-        }
+        Search { nodes, frames, trail, job_size, is_shared, is_anew: false, holding: None, clock: 0 }
     }
 
     /// For the move that holds, which an answer does not say. It must be run in one turn.
@@ -250,9 +222,6 @@ impl Search {
         }
         let (place, leans_lower) = (frame.place, frame.leans_on < frame.place);
         if size == Size::HELD {
-            if spent >= PACED_NODES {
-                self.pace.add(self.nodes[frame.node].size, spent);
-            }
             self.trail.set_work(place, Entry::new(size, 0, spent).work);
             if leans_lower {
                 return self.lean(frame.node, frame.leans_on);
@@ -283,15 +252,14 @@ impl Search {
         }
     }
 
-    /// About how many nodes the rest of the proof will take, going by the trees that branch off the path.
+    /// About how many nodes the rest of the proof will take: one for each position of the trees that
+    /// branch off the path. That is about what large Russian proofs take.
     pub fn nodes_left(&self) -> f64 {
         let Some(last) = self.frames.last() else { return self.root().size.positions().into() };
         let branches = self.frames.iter().zip(&self.frames[1..]).flat_map(|(frame, next)| {
             let is_attacked = !self.nodes[frame.node].key.holder_moves();
             (frame.first..next.first).filter(move |&child| is_attacked && child != next.node)
         });
-        let positions =
-            branches.chain([last.node]).map(|place| f64::from(self.nodes[place].size.positions()));
-        positions.sum::<f64>() * self.pace.nodes / self.pace.positions
+        branches.chain([last.node]).map(|place| f64::from(self.nodes[place].size.positions())).sum()
     }
 }

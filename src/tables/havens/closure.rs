@@ -1,35 +1,13 @@
 //! What makes a haven true: from each of its positions White can stay within the havens, or reach a position
 //! that the rules or the tables say is not lost. Play that never ends is a draw, so that is a proof.
 
-use super::index::{Layout, formations};
-use super::{Havens, Label};
-use crate::rules::{Color, FlatMove, Tops, movegen};
+use super::Havens;
+use super::rows::HOLDER;
+use crate::rules::{FlatMove, movegen};
 use crate::support::cpu::Cpu;
 use crate::tables::index::FlatBoard;
 use crate::tables::score::{Score, Wdl};
 use crate::tables::set::Set;
-
-pub(super) const HOLDER: Color = Color::White;
-
-/// The holder's formations in a file, by their steps.
-pub(super) fn holders(label: Label, layout: &Layout) -> Vec<Vec<u64>> {
-    let geometry = &label.variant.spec().geometry;
-    formations(geometry, geometry.squares, label.sides[0], layout.most_steps)
-}
-
-/// The attacker's formations by their columns, as they stand on the board.
-pub(super) fn attackers(label: Label, layout: &Layout) -> Vec<u64> {
-    let geometry = &label.variant.spec().geometry;
-    let squares = geometry.squares & !geometry.crowning_rank(HOLDER);
-    let formations = formations(geometry, squares, label.sides[1], layout.most_steps).into_iter().flatten();
-    formations.map(|formation| geometry.half_turn(formation)).collect()
-}
-
-/// With the holder to move.
-#[inline(always)]
-pub(super) fn position<B: FlatBoard>(own: u64, other: u64) -> B {
-    B::of(Tops { own, other, kings: own & B::SPEC.geometry.crowning_rank(HOLDER), side: HOLDER })
-}
 
 pub(super) struct Closure<'a, C> {
     cpu: C,

@@ -6,8 +6,9 @@
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::closure::{Closure, HOLDER, holders, position};
+use super::closure::Closure;
 use super::index::{ATTACKERS_TURNS, Formations, Layout, Place, cell};
+use super::rows::{HOLDER, attackers, holders, position};
 use super::{Havens, Label};
 use crate::rules::{BoardMove, FlatMove, Geometry, bits, movegen};
 use crate::support::cpu::Cpu;
@@ -73,8 +74,7 @@ impl Columns {
             let column = if crowns { u32::MAX } else { layout.column(numbers.place(next)) as u32 };
             (geometry.half_turn(target).trailing_zeros(), column)
         };
-        let (squares, mut firsts, mut steps) =
-            (super::closure::attackers(label, layout), vec![0], Vec::new());
+        let (squares, mut firsts, mut steps) = (attackers(label, layout), vec![0], Vec::new());
         for &formation in &squares {
             steps.extend(men_steps(geometry, geometry.half_turn(formation)).map(step));
             firsts.push(steps.len());

@@ -133,22 +133,3 @@ pub(super) const ATTACKERS_TURNS: u8 = 0b0101_0101;
 pub(super) fn cell(column: usize, holder_moves: bool) -> (usize, u8) {
     (column / COLUMNS_A_BYTE, 1 << (column % COLUMNS_A_BYTE * 2 + usize::from(holder_moves)))
 }
-
-/// Every formation on `squares` of so many pieces and at most so many steps, by steps and in the order of their numbers.
-#[cfg(feature = "cli")]
-pub(super) fn formations(geometry: &Geometry, squares: u64, pieces: u32, most_steps: usize) -> Vec<Vec<u64>> {
-    let mut by_steps = vec![Vec::new(); most_steps + 1];
-    by_steps[0].push(0u64);
-    for _ in 0..pieces {
-        let mut larger = vec![Vec::new(); most_steps + 1];
-        for top in bits(squares) {
-            let rank = usize::from(geometry.square(top).rank());
-            for (smaller, larger) in by_steps.iter().zip(&mut larger[rank..]) {
-                larger
-                    .extend(smaller.iter().take_while(|&&rest| rest < 1 << top).map(|rest| rest | 1 << top));
-            }
-        }
-        by_steps = larger;
-    }
-    by_steps
-}

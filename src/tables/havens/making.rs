@@ -4,9 +4,10 @@ use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::closure::{Closure, HOLDER, attackers, holders, position};
+use super::closure::Closure;
 use super::fill::fill;
 use super::index::Layout;
+use super::rows::{HOLDER, attackers, holders, position};
 use super::{FORMAT, Havens, Label, whole_pieces};
 use crate::rules::Position;
 use crate::support::cpu::{Cpu, with_cpu};

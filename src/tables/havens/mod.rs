@@ -10,6 +10,8 @@ mod fill;
 mod index;
 #[cfg(feature = "cli")]
 mod making;
+#[cfg(feature = "cli")]
+mod rows;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use indicatif::ProgressBar;
 
-use super::closure::{attackers, holders};
 use super::index::{Formations, Layout};
+use super::rows::{attackers, holders};
 use super::{FORMAT, HavenJob, Label};
 use crate::rules::rulesets::{Brazilian, Poddavki, Russian, Spantsiretti};
 use crate::rules::{Board, Color, Flat, Tops, Variant, bits};
