@@ -132,9 +132,7 @@ impl Search {
         if !least.is_open() || least.log() > limit || worker.clock > deadline {
             self.leave(least, worker);
         } else if !worker.turn_is_over() {
-            let needs_cycles = worker.known.needs_cycles(self.nodes[pick.place].key);
-            let patience = if needs_cycles { Size::MOST } else { PATIENCE };
-            self.enter(pick.place, limit.min(pick.rival + patience), worker);
+            self.enter(pick.place, limit.min(pick.rival + PATIENCE), worker);
         }
     }
 
@@ -190,6 +188,7 @@ impl Search {
         if node.size.log() <= self.job_size {
             return self.lean(index, UNPROVED);
         }
+        let limit = if worker.known.needs_cycles(node.key) { f32::INFINITY } else { limit };
         let (entered, allowance) = (worker.clock, (LEAST_WORK + limit * WORK_PER_SIZE).exp() as u64);
         let latest = self.frames.last().map_or(u64::MAX, |frame| frame.deadline);
         let deadline = entered.saturating_add(allowance).min(latest);

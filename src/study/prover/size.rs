@@ -8,7 +8,7 @@ pub(super) struct Size(f32);
 impl Size {
     pub const HELD: Size = Size(f32::NEG_INFINITY);
     pub const LOST: Size = Size(f32::INFINITY);
-    /// No guess is larger, so a search that is allowed this much gives up only what is lost.
+    /// No guess is larger.
     pub const MOST: f32 = 80.0;
 
     /// The only way to make a size from a number.
