@@ -186,7 +186,6 @@ impl Engine {
     fn setup(&mut self, variant: Variant) -> Setup {
         let standard = Setup::new(variant);
         Setup {
-            tap: None,
             network: self
                 .network
                 .clone()

@@ -1,15 +1,16 @@
-//! The network's inputs: what stands on each square, as the side to move sees it.
+//! The network's inputs: what stands on each square, as the side to move sees it, and then the [`facts`].
 //!
 //! Black sees the board turned half round with the colours swapped, so one set of weights serves
-//! both sides. An input's number is `square * kinds + kind`.
+//! both sides. A square's input is `square * kinds + kind`.
 
+use super::facts;
 use crate::rules::{Board, Color, Spec, Tops, Tower, bits};
 
 /// The top piece: own man, other man, own king, other king.
 const TOP_KINDS: usize = 4;
 /// What [`tower_kinds`] tells of the pieces under the top, for each of the two owners.
 const BURIED_KINDS: usize = 10;
-/// More than the inputs that one position can set: 30 tops, or 24 pieces of at most two inputs each.
+/// More than the inputs that one position can set: 30 tops, or 24 pieces of at most two inputs each, and four facts.
 const MAX_ACTIVE: usize = 64;
 
 const fn kinds(spec: &Spec) -> usize {
@@ -17,12 +18,17 @@ const fn kinds(spec: &Spec) -> usize {
 }
 
 pub(crate) const fn input_count(spec: &Spec) -> usize {
+    square_inputs(spec) + facts::COUNT
+}
+
+pub(super) const fn square_inputs(spec: &Spec) -> usize {
     (spec.geometry.last_bit() as usize + 1) * kinds(spec)
 }
 
 /// What an input adds to a plain count of material, in men for the side to move.
 pub(crate) fn material(spec: &Spec, input: usize) -> f32 {
     match (input % kinds(spec)).checked_sub(TOP_KINDS) {
+        _ if input >= square_inputs(spec) => 0.0,
         None => [1.0, -1.0, 2.0, -2.0][input % kinds(spec)],
         Some(buried) if buried % BURIED_KINDS < 4 => [1.0, -1.0][buried / BURIED_KINDS],
         Some(_) => 0.0,
@@ -68,7 +74,7 @@ fn tower_kinds(tower: Tower, viewer: Color) -> u64 {
     1 << (foreign + 2 * u32::from(top.king)) | buried << (TOP_KINDS as u32 + foreign * BURIED_KINDS as u32)
 }
 
-/// The number of an input; past the last one for a `bit` of 64, which stands for no square.
+/// The number of a square's input.
 #[inline(always)]
 fn number<B: Board>(viewer: Color, bit: u32, kind: u32) -> usize {
     let turned = B::SPEC.geometry.last_bit().wrapping_sub(bit);
@@ -76,13 +82,30 @@ fn number<B: Board>(viewer: Color, bit: u32, kind: u32) -> usize {
     seen.wrapping_mul(kinds(&B::SPEC) as u32).wrapping_add(kind) as usize
 }
 
+/// A position as the network takes it in.
+#[derive(Clone, Copy)]
+pub(super) struct View<B> {
+    pub board: B,
+    pub facts: u64,
+}
+
+impl<B: Board> View<B> {
+    /// It sets no input.
+    pub fn empty(side: Color) -> View<B> {
+        View { board: B::empty(side), facts: 0 }
+    }
+}
+
 /// The inputs that differ between two flat boards with the same side to move, as pairs of one that is
 /// added and one that is removed. Where one list is shorter, it goes on with numbers of no input:
 /// a single loop then does both, and has a single end to mispredict.
 #[inline(always)]
-pub(super) fn flat_changes<B: Board>(old: Tops, new: Tops) -> impl Iterator<Item = [usize; 2]> {
+pub(super) fn flat_changes<B: Board>(old: &View<B>, new: &View<B>) -> impl Iterator<Item = [usize; 2]> {
+    let (new_facts, old_facts) = (new.facts & !old.facts, old.facts & !new.facts);
+    let (old, new) = (*old.board.tops(), *new.board.tops());
     let changed = (old.own ^ new.own) | (old.other ^ new.other) | (old.kings ^ new.kings);
-    let (mut added, mut removed) = (changed & new.occupied(), changed & old.occupied());
+    let joined = |tops: &Tops, facts: u64| u128::from(facts) << 64 | u128::from(changed & tops.occupied());
+    let (mut added, mut removed) = (joined(&new, new_facts), joined(&old, old_facts));
     std::iter::from_fn(
         #[inline(always)]
         move || {
@@ -94,12 +117,14 @@ pub(super) fn flat_changes<B: Board>(old: Tops, new: Tops) -> impl Iterator<Item
     )
 }
 
+/// `left` has squares in its low half and facts in its high one. If it is empty, the number is past the last.
 #[inline(always)]
-fn take_input<B: Board>(tops: &Tops, squares: &mut u64) -> usize {
-    let bit = squares.trailing_zeros();
-    *squares &= squares.wrapping_sub(1);
+fn take_input<B: Board>(tops: &Tops, left: &mut u128) -> usize {
+    let bit = left.trailing_zeros();
+    *left &= left.wrapping_sub(1);
     let kind = (tops.other.wrapping_shr(bit) & 1) + 2 * (tops.kings.wrapping_shr(bit) & 1);
-    number::<B>(tops.side, bit, kind as u32)
+    let fact = (square_inputs(&B::SPEC) + bit as usize).wrapping_sub(64);
+    std::hint::select_unpredictable(bit < 64, number::<B>(tops.side, bit, kind as u32), fact)
 }
 
 /// As [`flat_changes`], for towers.
@@ -110,9 +135,12 @@ pub(super) struct TowerChanges {
 
 impl TowerChanges {
     #[inline(always)]
-    pub fn between<B: Board>(old: &B, new: &B) -> TowerChanges {
+    pub fn between<B: Board>(old: &View<B>, new: &View<B>) -> TowerChanges {
         let mut changes = TowerChanges { pairs: [[u16::MAX; 2]; MAX_ACTIVE], lengths: [0; 2] };
-        let mut changed = 0;
+        for (list, facts) in [(0, new.facts & !old.facts), (1, old.facts & !new.facts)] {
+            bits(facts).for_each(|fact| changes.push(list, square_inputs(&B::SPEC) + fact as usize));
+        }
+        let (old, new, mut changed) = (&old.board, &new.board, 0);
         for bit in 0..B::SPEC.geometry.last_bit() + 1 {
             changed |= u64::from(old.tower(bit) != new.tower(bit)) << bit;
         }
@@ -120,14 +148,16 @@ impl TowerChanges {
         for bit in bits(changed) {
             let (was, is) = (tower_kinds(old.tower(bit), side), tower_kinds(new.tower(bit), side));
             for (list, kinds) in [(0, is & !was), (1, was & !is)] {
-                for kind in bits(kinds) {
-                    changes.pairs[changes.lengths[list] % MAX_ACTIVE][list] =
-                        number::<B>(side, bit, kind) as u16;
-                    changes.lengths[list] += 1;
-                }
+                bits(kinds).for_each(|kind| changes.push(list, number::<B>(side, bit, kind)));
             }
         }
         changes
+    }
+
+    #[inline(always)]
+    fn push(&mut self, list: usize, input: usize) {
+        self.pairs[self.lengths[list] % MAX_ACTIVE][list] = input as u16;
+        self.lengths[list] += 1;
     }
 
     #[inline(always)]
@@ -139,12 +169,16 @@ impl TowerChanges {
 
 /// Adds all the inputs that a position sets to a list.
 #[cfg(any(test, feature = "cli"))]
+#[inline(always)]
 pub(crate) fn add_active<B: Board>(board: &B, list: &mut Vec<u16>) {
-    let (empty, added) = (B::empty(board.side()), |[added, _]: [usize; 2]| added as u16);
+    let (empty, view) =
+        (View::empty(board.side()), View { board: *board, facts: facts::of::<B>(board.tops()) });
     if B::SPEC.towers {
-        list.extend(TowerChanges::between(&empty, board).pairs().map(added));
+        TowerChanges::between(&empty, &view).pairs().for_each(|[added, _]| list.push(added as u16));
     } else {
-        list.extend(flat_changes::<B>(*empty.tops(), *board.tops()).map(added));
+        for [added, _] in flat_changes(&empty, &view) {
+            list.push(added as u16);
+        }
     }
 }
 

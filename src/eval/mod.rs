@@ -5,6 +5,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod calibration;
+mod facts;
 pub(crate) mod features;
 mod kernel;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -23,7 +24,7 @@ pub(crate) use odds::Odds;
 pub(crate) use score_cache::ScoreCache;
 
 use crate::rules::{Board, Color};
-use features::TowerChanges;
+use features::{TowerChanges, View};
 use network::{MAX_STAGES, Row, Stage};
 
 /// Scores are the log-odds of the expected result, times this.
@@ -39,15 +40,18 @@ pub(crate) struct Evaluator<'a, B> {
     kernel: Kernel,
     /// The stage for each number of pieces.
     stage_for: [u8; 64],
-    stages: [(&'a Stage, [(B, Row); 2]); MAX_STAGES],
+    stages: [(&'a Stage, [Sums<B>; 2]); MAX_STAGES],
 }
+
+/// A position, and the first layer's sums for it.
+type Sums<B> = (View<B>, Row);
 
 impl<'a, B: Board> Evaluator<'a, B> {
     pub fn new(network: &'a Network, kernel: Kernel) -> Self {
         debug_assert_eq!(network.variant, B::SPEC.variant);
         let stages = std::array::from_fn(|number| {
             let stage = &network.stages[number.min(network.stages.len() - 1)];
-            (stage, [Color::White, Color::Black].map(|side| (B::empty(side), stage.bias)))
+            (stage, [Color::White, Color::Black].map(|side| (View::empty(side), stage.bias)))
         });
         let mut stage_for = [0; 64];
         for (next, stage) in (1..).zip(&network.stages) {
@@ -69,12 +73,14 @@ impl<'a, B: Board> Evaluator<'a, B> {
         let (last, sums) = &mut sides[board.side() as usize];
         let (stage, head) = (*stage, &stage.heads[features::head_of(board)]);
         let rows = move |[added, removed]: [usize; 2]| [stage.row(added), stage.row(removed)];
+        let facts = if stage.knows_facts(&B::SPEC) { facts::of::<B>(board.tops()) } else { 0 };
+        let view = View { board: *board, facts };
         let [win, loss] = if B::SPEC.towers {
-            self.kernel.run(sums, TowerChanges::between(last, board).pairs().map(rows), head)
+            self.kernel.run(sums, TowerChanges::between(last, &view).pairs().map(rows), head)
         } else {
-            self.kernel.run(sums, features::flat_changes::<B>(*last.tops(), *board.tops()).map(rows), head)
+            self.kernel.run(sums, features::flat_changes(last, &view).map(rows), head)
         };
-        *last = *board;
+        *last = view;
         let unit = network::OUTPUT_ONE / UNITS_PER_LOGIT;
         Odds { win: win / unit, loss: loss / unit }
     }
@@ -122,10 +128,9 @@ mod tests {
         assert_eq!(["W:Wa1:Bh8", "W:Wa1,c1:Bh8", "B:Wa1,c1:Bh8"].map(score), [0, 302, -302]);
     }
 
-    #[test]
-    fn the_paths_agree_on_extreme_weights_too() {
+    fn extreme_network(variant: Variant) -> Network {
         let mut random = fastrand::Rng::with_seed(2);
-        let mut stage = Stage::zeroed(Variant::Russian);
+        let mut stage = Stage::zeroed(variant);
         random.fill(bytemuck::cast_slice_mut(&mut stage.rows));
         random.fill(bytemuck::cast_slice_mut(&mut stage.heads));
         // Biases of any size would saturate every unit, and hide a difference.
@@ -136,7 +141,14 @@ mod tests {
                 (output.weights, output.bias[0]) = (output.weights.map(|weight| weight >> 19), 0);
             }
         }
-        with_variant!(Variant::Russian, B => compare_paths::<B>(&Network::new(Variant::Russian, vec![stage])));
+        Network::new(variant, vec![stage])
+    }
+
+    #[test]
+    fn the_paths_agree_on_extreme_weights_for_every_input_too() {
+        for variant in [Variant::Russian, Variant::Spantsiretti, Variant::Laska] {
+            with_variant!(variant, B => compare_paths::<B>(&extreme_network(variant)));
+        }
     }
 
     #[test]

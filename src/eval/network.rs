@@ -16,7 +16,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::calibration::{Calibration, Curve};
 use super::features;
-use crate::rules::{Variant, catalogue};
+use crate::rules::{Spec, Variant, catalogue};
 use crate::support::format::{FileError, Format, load};
 use crate::support::shipped::shipped;
 
@@ -42,7 +42,7 @@ pub(super) const SECOND_SHIFT: i32 = 10;
 pub(crate) const WEIGHT_ONE: i32 = 1 << SECOND_SHIFT;
 pub(crate) const OUTPUT_ONE: i32 = ACTIVATION_ONE * WEIGHT_ONE;
 
-pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 4 };
+pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 5 };
 const MAX_FILE_SIZE: u64 = 8 << 20;
 
 // The weights are stored as they lie in memory.
@@ -129,6 +129,12 @@ impl Stage {
     pub fn zeroed(variant: Variant) -> Stage {
         let rows = vec![Row::zeroed(); features::input_count(variant.spec())];
         Stage { fewest_pieces: 0, bias: Row::zeroed(), rows, heads: vec![Head::zeroed(); HEADS] }
+    }
+
+    /// Before version 5 a stage has rows for the squares alone.
+    #[inline(always)]
+    pub(super) fn knows_facts(&self, spec: &Spec) -> bool {
+        self.rows.len() > features::square_inputs(spec)
     }
 
     /// The row of an input, or zeros for a number past the last.
@@ -240,7 +246,7 @@ impl Network {
     pub(crate) fn adopt(path: &Path, variant: Variant) -> Result<Network, FileError> {
         load(path, MAX_FILE_SIZE, |bytes| {
             let network = Network::from_bytes(bytes)?;
-            let fits = network.stages[0].rows.len() == features::input_count(variant.spec());
+            let fits = features::input_count(network.variant.spec()) == features::input_count(variant.spec());
             ensure!(fits, "it is a network for {}, which has another board than {variant}", network.variant);
             Ok(Network { variant: variant.spec().variant, ..network })
         })
@@ -259,6 +265,9 @@ impl Network {
         let mut stages: Vec<Stage> = Vec::new();
         while stages.last().is_none_or(|stage| stage.fewest_pieces > 0) {
             let mut stage = Stage::zeroed(variant);
+            if version < 5 {
+                stage.rows.truncate(features::square_inputs(variant.spec()));
+            }
             for part in stage.parts_mut(version) {
                 part.copy_from_slice(
                     weights.split_off(..part.len()).context("the network has the wrong size")?,
@@ -280,7 +289,12 @@ impl Network {
 
     #[cfg(any(test, feature = "cli"))]
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        self.stored(FORMAT.version)
+        self.stored(if self.knows_facts() { FORMAT.version } else { 4 })
+    }
+
+    #[cfg(any(test, feature = "cli"))]
+    fn knows_facts(&self) -> bool {
+        self.stages[0].knows_facts(self.variant.spec())
     }
 
     #[cfg(any(test, feature = "cli"))]
@@ -300,8 +314,8 @@ impl Network {
     #[cfg(feature = "cli")]
     pub(crate) fn fingerprint(&self) -> u32 {
         let mut heads = self.stages.iter().flat_map(|stage| &stage.heads);
-        let has_one_output = heads.all(|head| head.outputs[1] == head.outputs[0].opposite());
-        let bytes = self.stored(if has_one_output { self.stages.len().min(2) as u32 } else { 4 });
+        let is_old = !self.knows_facts() && heads.all(|head| head.outputs[1] == head.outputs[0].opposite());
+        let bytes = if is_old { self.stored(self.stages.len().min(2) as u32) } else { self.to_bytes() };
         crc32fast::hash(&bytes[..bytes.len() - 4])
     }
 }

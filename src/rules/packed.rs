@@ -1,4 +1,4 @@
-//! The pieces of a board in under 125 bits. Stores of proofs and files of games keep these bits.
+//! The pieces of a board in under 125 bits. Stores of proofs keep these bits.
 
 use super::{Board, Color, Piece, Tops, Tower, bits};
 
@@ -24,18 +24,6 @@ pub(crate) fn unpack<B: Board>(pieces: u128, side: Color) -> B {
         unpack_flat(pieces, &mut board)
     }
     board
-}
-
-/// As [`unpack`], for bits from a file: nothing unless they are a position that the rules allow.
-#[cfg(feature = "cli")]
-pub(crate) fn checked<B: Board>(pieces: u128, side: Color) -> Option<B> {
-    let (geometry, others) = (&B::SPEC.geometry, if B::SPEC.towers { 0 } else { pieces >> SPAN });
-    let is_on_board = (pieces | others) as u64 & SQUARES & !geometry.squares == 0;
-    let board: B = is_on_board.then(|| unpack(pieces, side))?;
-    let towers: Vec<_> =
-        bits(board.tops().occupied()).map(|bit| (geometry.square(bit), board.tower(bit))).collect();
-    let is_allowed = super::Position::from_towers(B::SPEC.variant, side, &towers).is_ok();
-    (is_allowed && pack(&board) == pieces).then_some(board)
 }
 
 /// The mover's squares, the other side's, and a bit for each piece in turn that is set for a king.

@@ -34,7 +34,7 @@ type Listener<'a> = Option<&'a mut dyn FnMut(&Report)>;
 
 /// The calling thread, which leads, and its helpers.
 pub(super) struct Crew {
-    leader: Memory,
+    pub leader: Memory,
     #[cfg(feature = "threads")]
     helpers: Option<(rayon::ThreadPool, Vec<Memory>)>,
 }

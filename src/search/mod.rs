@@ -18,6 +18,8 @@ mod ordering;
 mod params;
 mod path;
 mod principal;
+#[cfg(feature = "cli")]
+mod quick;
 mod quiescence;
 mod reductions;
 mod report;
@@ -27,7 +29,6 @@ mod scout;
 mod searcher;
 mod setup;
 mod skill;
-mod tap;
 mod turns;
 mod worker;
 
@@ -39,11 +40,11 @@ pub use limits::{Clock, Limits};
 #[cfg(feature = "cli")]
 pub(crate) use params::Knob;
 pub(crate) use params::Params;
+#[cfg(feature = "cli")]
+pub(crate) use quick::Quick;
 pub use report::{Line, Report};
 pub use score::Verdict;
 pub use searcher::ResourceError;
 pub(crate) use searcher::Searcher;
 pub(crate) use setup::Setup;
 pub(crate) use skill::Skill;
-#[cfg(feature = "cli")]
-pub(crate) use tap::Tap;

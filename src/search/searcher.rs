@@ -53,6 +53,16 @@ impl Searcher {
         self.hash.commit();
     }
 
+    /// What one thread needs for a search of its own.
+    #[cfg(feature = "cli")]
+    pub(super) fn alone(
+        &mut self,
+        network: &std::sync::Arc<crate::eval::Network>,
+    ) -> (super::hash::HashView<'_>, &mut super::memory::BoardMemory) {
+        self.hash.start_search();
+        (self.hash.view(), self.crew.leader.boards(1, network).next().expect("one was asked for"))
+    }
+
     /// Searches until a limit is reached.
     pub fn think(&mut self, setup: &Setup, game: &Game, limits: &Limits) -> Report {
         self.run(setup, game, limits, &Control::new(), None)

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::params::Params;
 use super::skill::Skill;
-use super::tap::Tap;
 use crate::eval::{Kernel, Network};
 use crate::rules::{Board, Rules, Variant};
 use crate::tables::Tables;
@@ -21,7 +20,6 @@ pub(crate) struct Setup {
     pub presses: bool,
     /// How many best moves get a line of their own.
     pub lines: usize,
-    pub tap: Option<Arc<Tap>>,
 }
 
 impl Setup {
@@ -35,7 +33,6 @@ impl Setup {
             skill: Skill::FULL,
             presses: false,
             lines: 1,
-            tap: None,
         }
     }
 

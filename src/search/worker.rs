@@ -80,7 +80,7 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
     /// Counts a node, and tells whether the rules, or the end of the search, settle it.
     #[inline(always)]
     pub fn enter(&mut self, node: &Node<B>) -> Option<Ending> {
-        if self.nodes_left == 0 && self.poll_at(node) {
+        if self.nodes_left == 0 && self.poll() {
             return Some(Ending::Score(DRAW));
         }
         self.nodes_left -= 1;
@@ -154,6 +154,20 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
         if self.skill.is_full() { score } else { score + self.skill.misjudgement(node.key) }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn odds(&mut self, board: &B) -> crate::eval::Odds {
+        self.cpu.call(
+            #[inline(always)]
+            || self.evaluator.odds(board),
+        )
+    }
+
+    /// Those of the job so far, if this is its only thread.
+    #[cfg(feature = "cli")]
+    pub fn nodes(&self) -> u64 {
+        self.job.counters.nodes.load(std::sync::atomic::Ordering::Relaxed) + self.allowance - self.nodes_left
+    }
+
     /// Stops probing until [`Worker::return_to_tables`] gets what this returns.
     pub fn leave_tables(&mut self) -> u32 {
         self.path.salt = SALT_WITHOUT_TABLES;
@@ -221,23 +235,14 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
         self.job.setup.network.calibration.curve(&B::SPEC, node.board.tops().occupied().count_ones())
     }
 
-    #[cold]
-    #[inline(never)]
-    fn poll_at(&mut self, node: &Node<B>) -> bool {
-        if let Some(tap) = &self.job.setup.tap {
-            tap.offer(&node.board);
-        }
-        self.poll()
-    }
-
     /// Adds this thread's counts to the job's, and tells whether the search must end.
     #[cold]
+    #[inline(never)]
     pub fn poll(&mut self) -> bool {
         let table_hits = std::mem::take(&mut self.table_hits);
         let allowed = self.job.account(self.allowance - self.nodes_left, table_hits, self.is_main);
         self.aborted |= allowed == 0;
-        let interval = self.job.setup.tap.as_ref().map_or(POLL_INTERVAL, |tap| tap.interval);
-        self.allowance = if self.aborted { 0 } else { allowed.min(interval) };
+        self.allowance = if self.aborted { 0 } else { allowed.min(POLL_INTERVAL) };
         self.nodes_left = self.allowance;
         self.aborted
     }

@@ -19,6 +19,7 @@ impl Adam {
     }
 
     /// Takes one step down `gradient`, and zeroes it.
+    #[inline(always)]
     pub fn step(&mut self, model: &mut Model, gradient: &mut Model, rate: f32, decay: f32) {
         self.steps = self.steps.saturating_add(1);
         let unbiased =

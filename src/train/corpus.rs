@@ -101,7 +101,7 @@ fn targets<'a, B: Board>(
     boards: &'a [B],
     lambda: f32,
 ) -> impl Iterator<Item = (&'a B, Target)> {
-    let mut for_white = game.white_points.map(Shares::of_points);
+    let mut for_white = Some(Shares::of_points(game.white_points));
     game.plies.iter().zip(boards).rev().filter_map(move |(ply, board)| {
         for_white.take_if(|_| ply.is_random());
         let (score, is_black) = (ply.score()?, board.side() == Color::Black);
@@ -124,18 +124,12 @@ impl<B> Default for Probes<B> {
 }
 
 impl<B: Board> Probes<B> {
-    /// Adds the quiet positions from which the game's result followed by the search's own moves. For
-    /// a game that was broken off, the likeliest result by its last score must do.
+    /// Adds the quiet positions from which the game's result followed by the search's own moves.
     fn add(&mut self, game: &Record, boards: &[B]) {
-        let mut for_white = game.white_points.map(|points| Wdl::by_sign(i32::from(points) - 1));
-        for (ply, board) in game.plies.iter().zip(boards).rev() {
-            if ply.is_random() && for_white.is_some() {
-                break;
-            }
+        let for_white = Wdl::by_sign(i32::from(game.white_points) - 1);
+        for (ply, board) in game.plies.iter().zip(boards).rev().take_while(|(ply, _)| !ply.is_random()) {
             let Some(score) = ply.score() else { continue };
-            let own = |result: Wdl| if board.side() == Color::White { result } else { -result };
-            let [win, loss] = Shares::of_score::<B>(score).0.map(|share| i32::from(share > 0.5));
-            let result = own(*for_white.get_or_insert(own(Wdl::by_sign(win - loss))));
+            let result = if board.side() == Color::White { for_white } else { -for_white };
             if !movegen::has_capture(board) && self.seen.insert(board.key()) {
                 self.list.push(Probe { board: *board, score, result });
             }
@@ -144,7 +138,7 @@ impl<B: Board> Probes<B> {
 }
 
 /// The same position from right to left, on a board whose dark squares allow that.
-fn mirrored<B: Board>(board: &B) -> Option<B> {
+pub(super) fn mirrored<B: Board>(board: &B) -> Option<B> {
     let geometry = &B::SPEC.geometry;
     (geometry.files % 2 == 1).then(|| {
         let mut image = B::empty(board.side());

@@ -1,9 +1,10 @@
 //! Random endings, labelled exactly by the tables.
 
+use anyhow::{Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::target::{Shares, Target};
+use super::target::{AGAINST_A_LONE_KING, Shares, Target};
 use crate::rules::{Board, Color, Piece, Tower, bits, movegen};
 use crate::search::score::{TABLE_WIN, signed};
 use crate::tables::{Tables, Wdl};
@@ -51,6 +52,13 @@ fn close_position<B: Board>(most: u32, random: &mut Rng) -> B {
         board.put(bit, Tower::single(Piece { color, king }));
     }
     board
+}
+
+/// The numbers of pieces whose wins against a lone king these tables can teach.
+pub(super) fn lone_king_endings<B: Board>(tables: &Tables) -> Result<Vec<u32>> {
+    let (variant, reach) = (B::SPEC.variant, tables.max_pieces(B::SPEC.variant));
+    ensure!(reach >= 4, "there are no {variant} tables of four pieces");
+    Ok(AGAINST_A_LONE_KING.into_iter().filter(|&pieces| !B::SPEC.giveaway && pieces < reach).collect())
 }
 
 /// About `count` positions of so many `pieces` against a lone king.

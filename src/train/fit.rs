@@ -13,9 +13,8 @@ use super::corpus::Corpus;
 use super::model::Model;
 use super::piles::Piles;
 use super::samples::Samples;
-use super::target::AGAINST_A_LONE_KING;
 use super::trainer::{Schedule, Trainer};
-use super::{calibrate, endings, quantise};
+use super::{calibrate, endings, quantise, stage_ranges};
 use crate::eval::network::Stage;
 use crate::eval::{Network, features};
 use crate::rules::{Board, Variant, with_variant};
@@ -74,7 +73,8 @@ impl Plan {
     ) -> Result<Option<Network>> {
         let mut random = Rng::with_seed(self.seed);
         let start = self.start.as_ref().map(|path| Network::adopt(path, self.variant)).transpose()?;
-        let (corpus, ranges) = (Corpus::open(&self.data)?, self.stage_ranges(start.as_ref()));
+        let (corpus, ranges) =
+            (Corpus::open(&self.data)?, stage_ranges(self.stages.as_deref(), start.as_ref()));
         let scratch = tempfile::Builder::new().prefix(".positions-").tempdir_in(&self.scratch);
         let scratch = scratch.with_context(|| format!("cannot write in {}", self.scratch.display()))?;
         let expected = corpus.most_positions() + self.endings as u64;
@@ -88,25 +88,20 @@ impl Plan {
             self.add_endings::<B>(tables, &mut piles, &mut random)?;
         }
         let first_weights = |range: &Range<u32>, random: &mut Rng| match &start {
-            Some(start) => quantise::to_model(&start.stages[start.stage_for(range.end - 1)]),
+            Some(start) => quantise::to_model(&start.stages[start.stage_for(range.end - 1)], self.variant),
             None => Model::random(features::input_count(&B::SPEC), random),
         };
         let mut trainers = Vec::new();
         for mut piles in piles.into_iter().take_while(|_| !stop.load(Relaxed)) {
             piles.merge(&mut random)?;
-            trainers.push(Trainer::new(
-                first_weights(&piles.pieces, &mut random),
-                piles,
-                Samples::of::<B>,
-                random.fork(),
-            ));
+            trainers.push((Trainer::new(first_weights(&piles.pieces, &mut random), Samples::of::<B>), piles));
         }
-        if !self.train(&mut trainers, bar, stop, on_epoch)? {
+        if !self.train(&mut trainers, &mut random, bar, stop, on_epoch)? {
             return Ok(None);
         }
         let stage = |range: &Range<u32>| {
-            let trained = trainers.iter().find(|trainer| trainer.piles.pieces == *range);
-            let model = trained.map_or_else(|| first_weights(range, &mut random), |it| it.model.clone());
+            let trained = trainers.iter().find(|(_, piles)| piles.pieces == *range);
+            let model = trained.map_or_else(|| first_weights(range, &mut random), |(it, _)| it.model.clone());
             Stage { fewest_pieces: range.start, ..quantise::to_stage(&model, self.variant) }
         };
         let mut network = Network::new(self.variant, ranges.iter().map(stage).collect());
@@ -119,15 +114,14 @@ impl Plan {
     }
 
     fn add_endings<B: Board>(&self, tables: &Tables, piles: &mut [Piles], random: &mut Rng) -> Result<()> {
-        ensure!(tables.max_pieces(self.variant) >= 4, "there are no {} tables of four pieces", self.variant);
+        let lone_king_endings = endings::lone_king_endings::<B>(tables)?;
         let add = |piles: &mut [Piles], list: Vec<(B, _)>| {
             list.iter().try_for_each(|(board, target)| Piles::add(piles, board, *target, false))
         };
         for done in (0..self.endings).step_by(ENDINGS_AT_ONCE) {
             add(piles, endings::close::<B>(tables, ENDINGS_AT_ONCE.min(self.endings - done), random))?;
         }
-        let is_known = |&pieces: &u32| !B::SPEC.giveaway && pieces < tables.max_pieces(self.variant);
-        for pieces in AGAINST_A_LONE_KING.into_iter().filter(is_known) {
+        for pieces in lone_king_endings {
             let others =
                 piles.iter().find(|stage| stage.pieces.contains(&(pieces + 1))).map_or(0, Piles::len);
             let count = (others / ENDING_SHARE).min(MOST_ENDINGS);
@@ -136,34 +130,28 @@ impl Plan {
         Ok(())
     }
 
-    /// The numbers of pieces of each stage.
-    fn stage_ranges(&self, start: Option<&Network>) -> Vec<Range<u32>> {
-        let fewest: Vec<u32> = match (&self.stages, start) {
-            (Some(most), _) => most.iter().map(|most| most + 1).chain([0]).collect(),
-            (None, Some(start)) => start.stages.iter().map(|stage| stage.fewest_pieces).collect(),
-            (None, None) => vec![0],
-        };
-        fewest.iter().zip([&u32::MAX].into_iter().chain(&fewest)).map(|(&fewest, &end)| fewest..end).collect()
-    }
-
     /// Tells whether it got to the end.
     fn train(
         &self,
-        trainers: &mut [Trainer],
+        trainers: &mut [(Trainer, Piles)],
+        random: &mut Rng,
         bar: &ProgressBar,
         stop: &AtomicBool,
         on_epoch: &(dyn Fn(&Epoch) + Sync),
     ) -> Result<bool> {
-        let positions: usize = trainers.iter().map(|trainer| trainer.piles.len()).sum();
-        let held_out: usize = trainers.iter().map(|trainer| trainer.piles.held_out.len()).sum();
+        let positions: usize = trainers.iter().map(|(_, piles)| piles.len()).sum();
+        let held_out: usize = trainers.iter().map(|(_, piles)| piles.held_out.len()).sum();
         ensure!(positions > 0 && held_out > 0 || stop.load(Relaxed), "there are too few games to train on");
         bar.set_length(positions as u64 * u64::from(self.schedule.epochs));
         for number in 1..=self.schedule.epochs {
             let (mut training, mut validation) = (0.0, 0.0);
-            for trainer in &mut *trainers {
-                let errors = [trainer.epoch(&self.schedule, number, bar, stop)?, trainer.held_out_error()];
-                let Piles { pieces, held_out, .. } = &trainer.piles;
-                let (learnt, checked) = (trainer.piles.len() as f64, held_out.len() as f64);
+            for (trainer, piles) in &mut *trainers {
+                let errors = [
+                    trainer.epoch(piles, (&self.schedule, number), random, bar, stop)?,
+                    trainer.held_out_error(piles),
+                ];
+                let Piles { pieces, held_out, .. } = &*piles;
+                let (learnt, checked) = (piles.len() as f64, held_out.len() as f64);
                 log::info!(
                     "{pieces:?}: {learnt} positions, {:.6}, {:.6}",
                     errors[0] / learnt,

@@ -3,15 +3,17 @@
 
 mod adam;
 mod calibrate;
+mod checkpoint;
 mod corpus;
 mod endings;
 pub(crate) mod fit;
 mod gradient;
-pub(crate) mod label;
+pub(crate) mod learn;
+mod lesson;
 mod model;
 pub(crate) mod openings;
 mod piles;
-mod playout;
+mod pupil;
 mod quantise;
 mod records;
 mod samples;
@@ -22,9 +24,11 @@ pub(crate) mod trainer;
 pub(crate) mod tune;
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 pub(crate) use quantise::untrained_network;
 
+use crate::eval::Network;
 use crate::search::Searcher;
 
 #[cfg(fuzzing)]
@@ -51,6 +55,16 @@ fn with_searcher<T>(work: impl FnOnce(&mut Searcher) -> T) -> anyhow::Result<T> 
     let result = work(&mut searcher);
     SPARE_SEARCHERS.with_borrow_mut(|spare| spare.push(searcher));
     Ok(result)
+}
+
+/// The numbers of pieces of each stage, from the `most` of each but the first, or else as `start` has them.
+fn stage_ranges(most: Option<&[u32]>, start: Option<&Network>) -> Vec<Range<u32>> {
+    let fewest: Vec<u32> = match (most, start) {
+        (Some(most), _) => most.iter().map(|most| most + 1).chain([0]).collect(),
+        (None, Some(start)) => start.stages.iter().map(|stage| stage.fewest_pieces).collect(),
+        (None, None) => vec![0],
+    };
+    fewest.iter().zip([&u32::MAX].into_iter().chain(&fewest)).map(|(&fewest, &end)| fewest..end).collect()
 }
 
 fn sigmoid(logit: f32) -> f32 {

@@ -35,9 +35,10 @@ pub(super) struct Example {
 }
 
 impl Example {
-    fn new(position: [u8; 16], target: Target, is_held_out: bool) -> Example {
+    pub fn new<B: Board>(board: &B, target: Target, is_held_out: bool) -> Example {
+        let position = packed::pack(board) | if board.side() == Color::Black { BLACK_MOVES } else { 0 };
         Example {
-            position,
+            position: position.to_le_bytes(),
             shares: target.shares.0.map(|share| (share * CHANCE_ONE).round() as u16),
             size: (target.size * SIZE_ONE) as u16,
             is_exact: target.is_exact.into(),
@@ -45,6 +46,7 @@ impl Example {
         }
     }
 
+    #[inline(always)]
     pub fn board<B: Board>(&self) -> B {
         let position = u128::from_le_bytes(self.position);
         packed::unpack(
@@ -135,10 +137,9 @@ impl Piles {
         let Some(stage) = stages.iter_mut().find(|stage| stage.pieces.contains(&pieces)) else {
             return Ok(());
         };
-        let position = packed::pack(board) | if board.side() == Color::Black { BLACK_MOVES } else { 0 };
         let number = board.key() % stage.piles.len() as u64;
         let pile = &mut stage.piles[number as usize];
-        pile.waiting.push(Example::new(position.to_le_bytes(), target, is_held_out));
+        pile.waiting.push(Example::new(board, target, is_held_out));
         if pile.waiting.len() < BUFFER { Ok(()) } else { pile.flush() }
     }
 

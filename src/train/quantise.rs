@@ -100,9 +100,12 @@ pub(super) fn to_stage(model: &Model, variant: Variant) -> Stage {
     stage
 }
 
-pub(super) fn to_model(stage: &Stage) -> Model {
-    let mut model = Model::zeroed(stage.rows.len());
-    Towards::Floats.copy_all(&mut model, &mut stage.clone());
+/// Inputs that an old network lacks get weights of zero.
+pub(super) fn to_model(stage: &Stage, variant: Variant) -> Model {
+    let (inputs, mut stage) = (features::input_count(variant.spec()), stage.clone());
+    stage.rows.resize(inputs, bytemuck::Zeroable::zeroed());
+    let mut model = Model::zeroed(inputs);
+    Towards::Floats.copy_all(&mut model, &mut stage);
     model
 }
 
@@ -141,8 +144,15 @@ mod tests {
 
     #[test]
     fn the_integer_network_scores_as_the_float_one_does() {
-        let network = Network::built_in(Variant::Russian);
-        let models: Vec<Model> = network.stages.iter().map(to_model).collect();
+        let mut network = Network::new(Variant::Russian, Network::built_in(Variant::Russian).stages.clone());
+        // The facts must count too, so they borrow the rows of some squares.
+        for stage in &mut network.stages {
+            stage
+                .rows
+                .extend_from_within(..features::input_count(Variant::Russian.spec()) - stage.rows.len());
+        }
+        let models: Vec<Model> =
+            network.stages.iter().map(|stage| to_model(stage, Variant::Russian)).collect();
         let again = to_stage(&models[0], Variant::Russian);
         assert!(again.rows.iter().zip(&network.stages[0].rows).all(|(a, b)| a.0 == b.0));
         let (mut board, mut random) = (Flat::<Russian>::start(), fastrand::Rng::with_seed(1));

@@ -1,24 +1,19 @@
 //! The training data format: whole games, at four bytes a position.
 //!
 //! The payload is the variant's name and the run's settings, each a line of text, and then the
-//! games. A game is its length in plies (16 bits), a byte of flags, its first position (128 bits)
-//! unless that is the usual one, and for each ply a move (16 bits) and a score (16 bits, signed).
+//! games. A game is its length in plies (16 bits), White's points (8 bits, 0 to 2), and for each
+//! ply from the start position a move (16 bits) and a score (16 bits, signed).
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::rules::{Board, BoardMove, Color, Move, Position, Variant, movegen, packed, with_board};
+use crate::rules::{Board, BoardMove, Move, Position, Variant, movegen, with_board};
 use crate::support::format::{Format, load};
 
-const FORMAT: Format = Format { name: "file of training games", magic: *b"SHASHGAM", version: 2 };
+const FORMAT: Format = Format { name: "file of training games", magic: *b"SHASHGAM", version: 1 };
 const MAX_FILE_SIZE: u64 = 64 << 20;
 pub(super) const EXTENSION: &str = "games";
-
-/// In a game's flags, the low two bits are White's points, or this for a game that was broken off.
-const UNFINISHED: u8 = 3;
-const IS_SET_UP: u8 = 4;
-const BLACK_STARTS: u8 = 8;
 
 /// A position's score for the side to move, and the move then played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,24 +64,14 @@ fn twins<M: BoardMove>(legal: &[M], from: u32, to: u32) -> impl Iterator<Item = 
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Record {
-    /// The packed pieces and the side to move, unless the game starts as usual.
-    start: Option<(u128, Color)>,
     pub plies: Vec<Ply>,
-    /// Nothing for a game that was broken off.
-    pub white_points: Option<u8>,
+    pub white_points: u8,
 }
 
 impl Record {
-    pub fn new(start: &Position, plies: Vec<Ply>, white_points: Option<u8>) -> Record {
-        let set_up = start.single_board().filter(|_| *start != Position::start(start.variant()));
-        let start = set_up.map(|any| (with_board!(any, board => packed::pack(board)), start.side()));
-        Record { start, plies, white_points }
-    }
-
     /// The position before each ply, or nothing if the rules forbid any of it.
     pub fn replay<B: Board>(&self) -> Option<Vec<B>> {
-        let start = self.start.map_or(Some(B::start()), |(pieces, side)| packed::checked(pieces, side));
-        let (mut board, mut legal) = (start?, Vec::new());
+        let (mut board, mut legal) = (B::start(), Vec::new());
         let step = |ply: &Ply| {
             legal.clear();
             movegen::generate(&board, &mut legal);
@@ -97,11 +82,8 @@ impl Record {
     }
 
     fn write(&self, bytes: &mut Vec<u8>) {
-        let start =
-            self.start.map_or(0, |(_, side)| IS_SET_UP | (BLACK_STARTS * u8::from(side == Color::Black)));
         bytes.extend((self.plies.len() as u16).to_le_bytes());
-        bytes.push(self.white_points.unwrap_or(UNFINISHED) | start);
-        bytes.extend(self.start.iter().flat_map(|(pieces, _)| pieces.to_le_bytes()));
+        bytes.push(self.white_points);
         bytes.extend(
             self.plies.iter().flat_map(|ply| [ply.mv.to_le_bytes(), ply.score.to_le_bytes()]).flatten(),
         );
@@ -109,18 +91,11 @@ impl Record {
 
     /// Takes a game off the front of `rest`.
     fn read(rest: &mut &[u8]) -> Option<Record> {
-        let [low, high, flags] = take(rest).filter(|&[_, _, flags]| flags < 2 * BLACK_STARTS)?;
-        let side = if flags & BLACK_STARTS == 0 { Color::White } else { Color::Black };
-        let start =
-            if flags & IS_SET_UP == 0 { None } else { Some((u128::from_le_bytes(take(rest)?), side)) };
+        let [low, high, white_points] = take(rest).filter(|&[_, _, points]| points <= 2)?;
         let ply =
             |_| Some(Ply { mv: u16::from_le_bytes(take(rest)?), score: i16::from_le_bytes(take(rest)?) });
         let plies = (0..u16::from_le_bytes([low, high])).map(ply).collect::<Option<_>>()?;
-        Some(Record {
-            start,
-            plies,
-            white_points: Some(flags & UNFINISHED).filter(|&points| points != UNFINISHED),
-        })
+        Some(Record { plies, white_points })
     }
 }
 

@@ -4,6 +4,7 @@ use super::piles::Example;
 use super::target::Target;
 use crate::eval::features;
 use crate::rules::Board;
+use crate::support::cpu::{Cpu, with_cpu};
 
 /// The samples of one step of training.
 pub(super) const BATCH: usize = 2048;
@@ -25,8 +26,13 @@ pub(super) struct Samples {
 impl Samples {
     pub fn of<B: Board>(examples: &[Example]) -> Samples {
         let count = examples.len();
-        let mut samples = Samples { list: Vec::with_capacity(count), inputs: Vec::with_capacity(16 * count) };
-        examples.iter().for_each(|example| samples.add(&example.board::<B>(), example.target()));
+        let mut samples = Samples { list: Vec::with_capacity(count), inputs: Vec::with_capacity(32 * count) };
+        with_cpu!(true, cpu => cpu.call(
+            #[inline(always)]
+            || for example in examples {
+                samples.add(&example.board::<B>(), example.target());
+            }
+        ));
         // They are learnt a head at a time.
         samples.list.sort_unstable_by_key(|sample| sample.head);
         samples
@@ -37,6 +43,7 @@ impl Samples {
         &self.inputs[sample.start as usize..][..usize::from(sample.len)]
     }
 
+    #[inline(always)]
     pub fn add<B: Board>(&mut self, board: &B, target: Target) {
         let start = self.inputs.len();
         features::add_active(board, &mut self.inputs);

@@ -29,7 +29,7 @@ const STREAK: u32 = 6;
 const DECIDED: Score = 650;
 const LEVEL: Score = 20;
 /// Random plies played on inside the tables: each is an exact label at no cost.
-pub(super) const TABLE_PLIES: u32 = 6;
+const TABLE_PLIES: u32 = 6;
 
 pub(crate) struct Run {
     pub variant: Variant,
@@ -60,10 +60,7 @@ impl Run {
             bar.inc(chunk.games.len() as u64);
             let saved = chunk.games.len();
             for number in self.games_in(file).skip(saved).take_while(|_| !stop.load(Relaxed)) {
-                let record = super::with_searcher(|searcher| {
-                    let (setup, nodes, exploration) = (&self.setup, self.nodes, self.exploration);
-                    Manner { setup, nodes, exploration }.play(searcher, super::random_for(self.seed, number))
-                })?;
+                let record = super::with_searcher(|searcher| Player::new(self, number, searcher).play())?;
                 positions.fetch_add(record.plies.len() as u64, Relaxed);
                 chunk.games.push(record);
                 bar.inc(1);
@@ -93,38 +90,9 @@ pub(super) fn describe(setup: &Setup, nodes: u64) -> String {
     format!("{nodes} nodes, network {:08x}, tables of {pieces} pieces", setup.network.fingerprint())
 }
 
-/// A search that starts no iteration after this many nodes.
-pub(super) fn about(nodes: u64) -> Limits {
-    Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(8)) }
-}
-
-/// The tables' result as a score, if they hold the position.
-pub(super) fn table_score(setup: &Setup, position: &Position) -> Option<Score> {
-    Some(signed(setup.tables.as_ref()?.result(position)?, TABLE_WIN))
-}
-
-pub(super) fn white_points(winner: Option<Color>) -> u8 {
-    winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 })
-}
-
-/// How a game is played.
-#[derive(Clone, Copy)]
-pub(super) struct Manner<'a> {
-    pub setup: &'a Setup,
-    pub nodes: u64,
-    pub exploration: u32,
-}
-
-impl Manner<'_> {
-    /// From an empty hash table, a game depends on `random` alone.
-    pub fn play(self, searcher: &mut Searcher, random: Rng) -> Record {
-        let game = Game::new(Position::start(self.setup.network.variant), Rules::default());
-        Player { manner: self, random, searcher, game, plies: Vec::new(), streak: 0, table_plies: 0 }.play()
-    }
-}
-
+/// Plays one game. It starts from an empty hash table, so a game depends on its number alone.
 struct Player<'a> {
-    manner: Manner<'a>,
+    run: &'a Run,
     random: Rng,
     searcher: &'a mut Searcher,
     game: Game,
@@ -133,7 +101,13 @@ struct Player<'a> {
     table_plies: u32,
 }
 
-impl Player<'_> {
+impl<'a> Player<'a> {
+    fn new(run: &'a Run, number: u64, searcher: &'a mut Searcher) -> Self {
+        let game = Game::new(Position::start(run.variant), Rules::default());
+        let random = super::random_for(run.seed, number);
+        Player { run, random, searcher, game, plies: Vec::new(), streak: 0, table_plies: 0 }
+    }
+
     fn play(mut self) -> Record {
         let opening = self.random.usize(OPENING_PLIES);
         let winner = loop {
@@ -153,7 +127,8 @@ impl Player<'_> {
                 break leader;
             }
         };
-        Record::new(self.game.start(), self.plies, Some(white_points(winner)))
+        let white_points = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
+        Record { plies: self.plies, white_points }
     }
 
     fn random_move(&mut self) -> Move {
@@ -165,8 +140,7 @@ impl Player<'_> {
         let mut mv = self.random_move();
         for _ in 0..3 {
             let limits = Limits { only: vec![mv], ..Limits::depth(2) };
-            if self.searcher.think(self.manner.setup, &self.game, &limits).lines[0].score > -OPENING_TOLERANCE
-            {
+            if self.searcher.think(&self.run.setup, &self.game, &limits).lines[0].score > -OPENING_TOLERANCE {
                 break;
             }
             mv = self.random_move();
@@ -175,18 +149,22 @@ impl Player<'_> {
     }
 
     fn next_move(&mut self) -> (Move, bool, Option<Score>) {
-        if let Some(score) = table_score(self.manner.setup, self.game.position()) {
+        if let Some(result) =
+            self.run.setup.tables.as_ref().and_then(|tables| tables.result(self.game.position()))
+        {
             self.table_plies += 1;
-            return (self.random_move(), true, Some(score));
+            return (self.random_move(), true, Some(signed(result, TABLE_WIN)));
         }
         if let [only] = self.game.position().moves()[..] {
             return (only, false, None);
         }
-        let report = self.searcher.think(self.manner.setup, &self.game, &about(self.manner.nodes));
+        let limits =
+            Limits { soft_nodes: Some(self.run.nodes), ..Limits::nodes(self.run.nodes.saturating_mul(8)) };
+        let report = self.searcher.think(&self.run.setup, &self.game, &limits);
         let (best, score) = (report.lines[0].moves[0], report.lines[0].score);
         let settled = score.abs() > DECIDED || score.abs() < LEVEL && self.both_have_kings();
         self.streak = if settled { self.streak + 1 } else { 0 };
-        let mv = if self.random.u32(..self.manner.exploration) == 0 { self.random_move() } else { best };
+        let mv = if self.random.u32(..self.run.exploration) == 0 { self.random_move() } else { best };
         (mv, mv != best, Some(score))
     }
 

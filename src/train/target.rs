@@ -1,9 +1,10 @@
 //! What the network should say of a position, and the slope of the loss when it says otherwise.
 
 use super::sigmoid;
-use crate::eval::UNITS_PER_LOGIT;
+use crate::eval::{Odds, UNITS_PER_LOGIT};
 use crate::rules::{Board, Tops};
-use crate::search::score::Score;
+use crate::search::score::{Score, is_certain};
+use crate::tables::Wdl;
 
 /// The log-odds that a sure win is given, for each man of lead but at least for one.
 const PER_MAN: f32 = 4.0;
@@ -47,6 +48,15 @@ impl Shares {
         Shares([expected, 1.0 - expected].map(share))
     }
 
+    /// For a line that the rules have ended. A draw may score a little off zero.
+    pub fn of_ending(score: Score) -> Shares {
+        Shares::of_points(if is_certain(score) { Wdl::by_sign(score) } else { Wdl::Draw } as u8)
+    }
+
+    pub fn of_odds(odds: Odds) -> Shares {
+        Shares::of_outputs([odds.win, odds.loss].map(|odds| odds as f32 / UNITS_PER_LOGIT as f32))
+    }
+
     /// What the network's two outputs stand for.
     #[inline(always)]
     fn of_outputs(outputs: [f32; 2]) -> Shares {
@@ -61,6 +71,17 @@ impl Shares {
     /// A blend in which `other` has this weight.
     pub fn towards(self, other: Shares, weight: f32) -> Shares {
         Shares([0, 1].map(|result| self.0[result] + weight * (other.0[result] - self.0[result])))
+    }
+
+    /// The chance of the likeliest result.
+    pub fn certainty(self) -> f32 {
+        let [win, loss] = self.0;
+        win.max(loss).max(1.0 - win - loss)
+    }
+
+    /// For a random number from 0 to 1, each result comes with its chance.
+    pub fn result_at(self, number: f32) -> Wdl {
+        Wdl::by_sign(i32::from(number < self.0[0]) - i32::from(number > 1.0 - self.0[1]))
     }
 
     #[inline(always)]

@@ -104,32 +104,49 @@ fn more_random_moves_make_other_games_that_do_not_mix_with_the_usual_ones() {
     assert!(mixed.status == 1 && mixed.errors.contains("one move in 3 at random"), "{}", mixed.errors);
 }
 
-fn label(folder: &Path, more: &[&str]) {
-    let fixed = ["train", "label", "--nodes", "20", "--tables", "tests/data/tables-v1", "--dir"];
-    succeed(&[&fixed[..], &[folder.to_str().unwrap()], more].concat());
+fn learn(out: &Path, more: &[&str]) -> Vec<u8> {
+    succeed(&[&["train", "learn", "--out", out.to_str().unwrap()], more].concat());
+    std::fs::read(out).unwrap()
 }
 
 #[test]
-fn labels_resume_and_shard_to_the_same_files() {
-    let [whole, parts] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    label(whole.path(), &["--pieces", "2-4", "--positions", "51000"]);
-    label(parts.path(), &["--pieces", "2-4", "--positions", "100"]);
-    for shard in ["2/2", "1/2"] {
-        label(parts.path(), &["--pieces", "2-4", "--positions", "51000", "--shard", shard]);
-    }
-    assert_eq!((contents(whole.path()).len(), contents(whole.path())), (2, contents(parts.path())));
-    let folder = whole.path().to_str().unwrap();
-    let nowhere = run(&["train", "label", "--pieces", "9-8", "--positions", "1", "--dir", folder], "");
-    assert!(nowhere.status == 2 && nowhere.errors.contains("rising numbers"), "{}", nowhere.errors);
-}
-
-#[test]
-fn labels_of_some_pieces_change_only_their_own_stage() {
+fn a_network_that_has_learnt_from_nothing_beats_its_start() {
     let folder = tempfile::tempdir().unwrap();
-    let (labels, out) = (folder.path().to_str().unwrap(), folder.path().join("net").display().to_string());
-    label(folder.path(), &["--pieces", "5-8", "--positions", "3000"]);
+    let [new, old] = ["500000", "1"].map(|positions| {
+        let out = folder.path().join(positions);
+        learn(&out, &["--variant", "poddavki", "--positions", positions, "--rate", "0.01"]);
+        format!("option.EvalFile={}", out.display())
+    });
+    let program = format!("cmd='{}'", env!("CARGO_BIN_EXE_shashki"));
+    let sides = ["match", "--engine", "name=new", &new, "--engine", "name=old", &old, "--each", &program];
+    let report = succeed(&[&sides[..], &["nodes=100", "--variant", "poddavki", "--rounds", "60"]].concat());
+    assert!(last_value(&report, "Elo").parse::<f64>().unwrap() > 0.0, "{report}");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2, "a run left its checkpoint behind");
+}
+
+#[test]
+fn learning_is_repeatable_and_keeps_a_file_in_the_place_of_its_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let options =
+        "--from tests/data/russian-v1.net --tables tests/data/tables-v1 --positions 9000 --stages 8 --seed";
+    let learnt = |name: &str, seed: &str| {
+        learn(&folder.path().join(name), &options.split(' ').chain([seed]).collect::<Vec<_>>())
+    };
+    assert!(learnt("a", "1") == learnt("b", "1") && learnt("c", "2") != learnt("d", "1"));
+    let (out, other) = (folder.path().join("e"), folder.path().join("e.learning"));
+    std::fs::write(&other, "notes").unwrap();
+    let refused = run(&["train", "learn", "--positions", "9", "--out", out.to_str().unwrap()], "");
+    assert!(refused.status == 1 && refused.errors.contains("e.learning"), "{}", refused.errors);
+    assert_eq!(std::fs::read(other).unwrap(), b"notes");
+}
+
+#[test]
+fn a_fit_of_some_pieces_changes_only_their_own_stage() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, out) = (folder.path().to_str().unwrap(), folder.path().join("net").display().to_string());
+    play(folder.path(), &["--games", "300"]);
     let old = "tests/data/russian-v1.net";
-    succeed(&["train", "fit", labels, "--from", old, "--out", &out, "--stages", "8", "--pieces", "5-8"]);
+    succeed(&["train", "fit", games, "--from", old, "--out", &out, "--stages", "8", "--pieces", "5-8"]);
     let score = |network: &str, position: &str| {
         let output =
             script(format!("setoption name EvalFile value {network}\nposition {position}\ngo depth 2"));

@@ -22,10 +22,10 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 pub(super) enum Step {
+    /// Improve a network by playing and learning at once; run it again to resume
+    Learn(Learn),
     /// Play games against itself into a folder; run it again to resume
     Play(Play),
-    /// Play out positions of search trees into a folder, for labels near the truth; run it again to resume
-    Label(Label),
     /// Train a network on such games, quantise it and write it out
     Fit(Fit),
     /// Fit a network's chances to results that tables and deep searches settle
@@ -97,28 +97,31 @@ pub(super) struct Play {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Label {
-    /// The folder for the games that hold the labels
+pub(super) struct Learn {
+    /// The network file to write; until the end the work is kept beside it, with .learning added to its name
     #[arg(long)]
-    pub dir: PathBuf,
-    /// Positions to label in the whole run, over all shards
-    #[arg(long, value_parser = value_parser!(u64).range(1..=100_000_000_000))]
+    pub out: PathBuf,
+    /// A network to go on from [default: one that only counts material]
+    #[arg(long)]
+    pub from: Option<PathBuf>,
+    /// Positions to label and learn
+    #[arg(long, value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
     pub positions: u64,
-    /// Start from positions with these numbers of pieces
-    #[arg(long, value_name = "FEWEST-MOST", default_value = EVERY_NUMBER, value_parser = pieces)]
-    pub pieces: RangeInclusive<u32>,
-    /// Nodes of a first search; a move that is in doubt gets 4 or 16 times as many
-    #[arg(long, default_value_t = 400, value_parser = value_parser!(u64).range(1..))]
+    /// A move starts no new iteration after this many nodes, or eight times as many if it is in doubt
+    #[arg(long, default_value_t = 4, value_parser = value_parser!(u64).range(1..=10_000))]
     pub nodes: u64,
-    /// The network that plays [default: the built-in one]
-    #[arg(long)]
-    pub network: Option<PathBuf>,
-    /// A folder of endgame tables, in which the searches end
+    /// A folder of endgame tables, which label the endings exactly
     #[arg(long)]
     pub tables: Option<PathBuf>,
-    /// Label only part I of N
-    #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
-    pub shard: Shard,
+    /// Give positions of at most these numbers of pieces weights of their own, as in 12,7 [default: as --from has]
+    #[arg(long, value_name = "PIECES,…", value_parser = stages)]
+    pub stages: Option<StageList>,
+    /// The highest learning rate
+    #[arg(long, default_value_t = 0.004, value_parser = fraction)]
+    pub rate: f32,
+    /// The weight of the next position's label against this one's search: 0 learns scores, 1 results
+    #[arg(long, default_value_t = 0.75, value_parser = fraction)]
+    pub lambda: f32,
     #[command(flatten)]
     pub shared: Shared,
 }
@@ -239,8 +242,6 @@ fn stages(text: &str) -> Result<StageList, String> {
         .filter(|list| list.len() < MAX_STAGES && list.is_sorted_by(|a, b| a > b));
     list.ok_or(format!("give up to {} falling numbers from 40 to 2", MAX_STAGES - 1))
 }
-
-const EVERY_NUMBER: &str = "2-40";
 
 fn pieces(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let (fewest, most) = text.split_once('-').unwrap_or((text, text));

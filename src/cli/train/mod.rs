@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 pub(super) use args::Args;
-use args::{Calibrate, Fit, Label, Openings, Play, Step, Tune};
+use args::{Calibrate, Fit, Learn, Openings, Play, Step, Tune};
 
 use super::common::{Outcome, Usage, note, thread_pool};
 use super::endings::open_tables;
@@ -22,12 +22,12 @@ use crate::support::{interrupt, progress};
 use crate::tables::Tables;
 use crate::train::openings::{Balance, Suite};
 use crate::train::trainer::Schedule;
-use crate::train::{fit, label, selfplay, settle, tune, untrained_network};
+use crate::train::{fit, learn, selfplay, settle, tune, untrained_network};
 
 pub(super) fn run(args: Args) -> Outcome {
     match args.step {
         Step::Play(args) => thread_pool(args.shared.threads)?.install(|| play(args)),
-        Step::Label(args) => thread_pool(args.shared.threads)?.install(|| label(args)),
+        Step::Learn(args) => thread_pool(args.shared.threads)?.install(|| learn(args)),
         Step::Fit(args) => thread_pool(args.shared.threads)?.install(|| fit(args)),
         Step::Calibrate(args) => thread_pool(args.threads)?.install(|| calibrate(args)),
         Step::Tune(args) => thread_pool(args.shared.threads)?.install(|| tune(&args)),
@@ -65,17 +65,25 @@ fn play(args: Play) -> Outcome {
     Ok(ExitCode::from(if stop.load(Relaxed) { interrupt::EXIT_STATUS } else { 0 }))
 }
 
-fn label(args: Label) -> Outcome {
-    let Label { dir: folder, positions, pieces, nodes, network, tables, shard, shared } = args;
-    shared.single_board()?;
-    let setup = Setup { tables: named_tables(tables.as_deref())?, ..shared.setup(network.as_ref())? };
-    let run = label::Run { setup, pieces, positions, nodes, seed: shared.seed, shard, folder };
-    let (bar, stop, started) = (progress::bar(0, "positions"), interrupt::catch(), Instant::now());
-    run.label(&bar, stop)?;
-    let saved = bar.position();
+fn learn(args: Learn) -> Outcome {
+    let Learn { out, from, positions, nodes, tables, stages, rate, lambda, shared } = args;
+    let (variant, seed) = (shared.single_board()?, shared.seed);
+    let mut setup = Setup { tables: named_tables(tables.as_deref())?, ..shared.setup(from.as_ref())? };
+    if from.is_none() {
+        setup.network = Arc::new(untrained_network(variant, seed));
+    }
+    let output = Output::claim(&out, Kind::NETWORK, from.as_deref().as_slice())?;
+    let mut checkpoint = out.clone();
+    checkpoint.as_mut_os_string().push(".learning");
+    let course = learn::Course { setup, stages, positions, nodes, rate, lambda, seed, checkpoint };
+    let bar = progress::bar(0, "positions");
+    let network = course.learn(&bar, interrupt::catch());
     bar.finish_and_clear();
-    writeln!(io::stdout(), "{saved} positions saved after {:.0?}", started.elapsed())?;
-    Ok(ExitCode::from(if stop.load(Relaxed) { interrupt::EXIT_STATUS } else { 0 }))
+    let Some(network) = network? else { return Ok(ExitCode::from(interrupt::EXIT_STATUS)) };
+    let status = save(&network, &output, &out)?;
+    // A short run has saved none.
+    _ = std::fs::remove_file(&course.checkpoint);
+    Ok(status)
 }
 
 fn fit(args: Fit) -> Outcome {

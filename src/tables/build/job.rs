@@ -61,10 +61,12 @@ impl<'a> Job<'a> {
     /// All its files, with every checksum passed.
     pub(in crate::tables) fn set(&self) -> Result<Set> {
         let mut set = Set::default();
-        for pair in Pair::up_to(self.pieces) {
-            self.open(&pair)?.into_iter().for_each(|slice| set.insert(slice));
-        }
-        Ok(set)
+        self.open_each(|slice| set.insert(slice)).map(|()| set)
+    }
+
+    pub(super) fn open_each(&self, mut take: impl FnMut(Slice)) -> Result<()> {
+        let open = |pair: &Pair| self.open(pair).map(|slices| slices.into_iter().for_each(&mut take));
+        Pair::up_to(self.pieces).iter().try_for_each(open)
     }
 
     /// The files of a pair, with every checksum passed.

@@ -65,10 +65,7 @@ impl Job<'_> {
     fn open_all(&self, memory: u64) -> Result<Finished> {
         let mut finished = Finished::new();
         finished.allow(memory);
-        for pair in Pair::up_to(self.pieces) {
-            self.open(&pair)?.into_iter().for_each(|slice| finished.insert(slice));
-        }
-        Ok(finished)
+        self.open_each(|slice| finished.insert(slice)).map(|()| finished)
     }
 
     fn check(&self, finished: &mut Finished, batch: &[Stretch]) -> Result<Covered> {
