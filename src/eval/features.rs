@@ -84,23 +84,16 @@ fn number<B: Board>(viewer: Color, bit: u32, kind: u32) -> usize {
 
 /// A position as the network takes it in.
 #[derive(Clone, Copy)]
-pub(super) struct View<B> {
-    pub board: B,
+pub(super) struct View<'a, B> {
+    pub board: &'a B,
     pub facts: u64,
-}
-
-impl<B: Board> View<B> {
-    /// It sets no input.
-    pub fn empty(side: Color) -> View<B> {
-        View { board: B::empty(side), facts: 0 }
-    }
 }
 
 /// The inputs that differ between two flat boards with the same side to move, as pairs of one that is
 /// added and one that is removed. Where one list is shorter, it goes on with numbers of no input:
 /// a single loop then does both, and has a single end to mispredict.
 #[inline(always)]
-pub(super) fn flat_changes<B: Board>(old: &View<B>, new: &View<B>) -> impl Iterator<Item = [usize; 2]> {
+pub(super) fn flat_changes<B: Board>(old: View<B>, new: View<B>) -> impl Iterator<Item = [usize; 2]> {
     let (new_facts, old_facts) = (new.facts & !old.facts, old.facts & !new.facts);
     let (old, new) = (*old.board.tops(), *new.board.tops());
     let changed = (old.own ^ new.own) | (old.other ^ new.other) | (old.kings ^ new.kings);
@@ -135,12 +128,12 @@ pub(super) struct TowerChanges {
 
 impl TowerChanges {
     #[inline(always)]
-    pub fn between<B: Board>(old: &View<B>, new: &View<B>) -> TowerChanges {
+    pub fn between<B: Board>(old: View<B>, new: View<B>) -> TowerChanges {
         let mut changes = TowerChanges { pairs: [[u16::MAX; 2]; MAX_ACTIVE], lengths: [0; 2] };
         for (list, facts) in [(0, new.facts & !old.facts), (1, old.facts & !new.facts)] {
             bits(facts).for_each(|fact| changes.push(list, square_inputs(&B::SPEC) + fact as usize));
         }
-        let (old, new, mut changed) = (&old.board, &new.board, 0);
+        let (old, new, mut changed) = (old.board, new.board, 0);
         for bit in 0..B::SPEC.geometry.last_bit() + 1 {
             changed |= u64::from(old.tower(bit) != new.tower(bit)) << bit;
         }
@@ -171,12 +164,12 @@ impl TowerChanges {
 #[cfg(any(test, feature = "cli"))]
 #[inline(always)]
 pub(crate) fn add_active<B: Board>(board: &B, list: &mut Vec<u16>) {
-    let (empty, view) =
-        (View::empty(board.side()), View { board: *board, facts: facts::of::<B>(board.tops()) });
+    let empty = View { board: &B::empty(board.side()), facts: 0 };
+    let view = View { board, facts: facts::of::<B>(board.tops()) };
     if B::SPEC.towers {
-        TowerChanges::between(&empty, &view).pairs().for_each(|[added, _]| list.push(added as u16));
+        TowerChanges::between(empty, view).pairs().for_each(|[added, _]| list.push(added as u16));
     } else {
-        for [added, _] in flat_changes(&empty, &view) {
+        for [added, _] in flat_changes(empty, view) {
             list.push(added as u16);
         }
     }

@@ -44,14 +44,19 @@ pub(crate) struct Evaluator<'a, B> {
 }
 
 /// A position, and the first layer's sums for it.
-type Sums<B> = (View<B>, Row);
+struct Sums<B> {
+    board: B,
+    facts: u64,
+    row: Row,
+}
 
 impl<'a, B: Board> Evaluator<'a, B> {
     pub fn new(network: &'a Network, kernel: Kernel) -> Self {
         debug_assert_eq!(network.variant, B::SPEC.variant);
         let stages = std::array::from_fn(|number| {
             let stage = &network.stages[number.min(network.stages.len() - 1)];
-            (stage, [Color::White, Color::Black].map(|side| (View::empty(side), stage.bias)))
+            let empty = |side| Sums { board: B::empty(side), facts: 0, row: stage.bias };
+            (stage, [Color::White, Color::Black].map(empty))
         });
         let mut stage_for = [0; 64];
         for (next, stage) in (1..).zip(&network.stages) {
@@ -70,17 +75,18 @@ impl<'a, B: Board> Evaluator<'a, B> {
     pub fn odds(&mut self, board: &B) -> Odds {
         let number = self.stage_for[board.tops().occupied().count_ones() as usize % 64];
         let (stage, sides) = &mut self.stages[usize::from(number) % MAX_STAGES];
-        let (last, sums) = &mut sides[board.side() as usize];
+        let last = &mut sides[board.side() as usize];
         let (stage, head) = (*stage, &stage.heads[features::head_of(board)]);
         let rows = move |[added, removed]: [usize; 2]| [stage.row(added), stage.row(removed)];
         let facts = if stage.knows_facts(&B::SPEC) { facts::of::<B>(board.tops()) } else { 0 };
-        let view = View { board: *board, facts };
+        let (old, new) = (View { board: &last.board, facts: last.facts }, View { board, facts });
         let [win, loss] = if B::SPEC.towers {
-            self.kernel.run(sums, TowerChanges::between(last, &view).pairs().map(rows), head)
+            self.kernel.run(&mut last.row, TowerChanges::between(old, new).pairs().map(rows), head)
         } else {
-            self.kernel.run(sums, features::flat_changes(last, &view).map(rows), head)
+            self.kernel.run(&mut last.row, features::flat_changes(old, new).map(rows), head)
         };
-        *last = view;
+        last.board = *board;
+        last.facts = facts;
         let unit = network::OUTPUT_ONE / UNITS_PER_LOGIT;
         Odds { win: win / unit, loss: loss / unit }
     }

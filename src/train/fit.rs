@@ -88,7 +88,7 @@ impl Plan {
             self.add_endings::<B>(tables, &mut piles, &mut random)?;
         }
         let first_weights = |range: &Range<u32>, random: &mut Rng| match &start {
-            Some(start) => quantise::to_model(&start.stages[start.stage_for(range.end - 1)], self.variant),
+            Some(start) => quantise::model_for(start, range),
             None => Model::random(features::input_count(&B::SPEC), random),
         };
         let mut trainers = Vec::new();

@@ -54,10 +54,7 @@ impl Course {
 
     fn learn_variant<B: Board>(&self, bar: &ProgressBar, stop: &AtomicBool) -> Result<Option<Network>> {
         let mut state = Checkpoint::resume(&self.checkpoint, self.settings(), &self.setup.network)?;
-        let pupil = |pieces: std::ops::Range<u32>| {
-            let stage = &state.network.stages[state.network.stage_for(pieces.end - 1)];
-            Pupil::new::<B>(pieces, quantise::to_model(stage, B::SPEC.variant))
-        };
+        let pupil = |pieces| Pupil::new::<B>(quantise::model_for(&state.network, &pieces), pieces);
         let mut pupils: Vec<_> =
             stage_ranges(self.stages.as_deref(), Some(&state.network)).into_iter().map(pupil).collect();
         let lone_kings = self.lone_kings::<B>()?;
@@ -68,8 +65,9 @@ impl Course {
             let mut random = super::random_for(self.seed, state.positions);
             let mut labels = self.labels::<B>(&state.network, &mut random)?;
             labels.extend((0..labels.len() / LONE_KING_SHARE).filter_map(|_| random.choice(&lone_kings)));
-            let share =
-                |positions: u64| (positions as f64 + labels.len() as f64 / 2.0) / self.positions as f64;
+            let middle =
+                (labels.len() as u64).min(self.positions.saturating_sub(state.positions)) as f64 / 2.0;
+            let share = |positions: u64| (positions as f64 + middle) / self.positions as f64;
             // A run that is resumed has lost its memory of labels, so it warms up again.
             let rate =
                 rate_at(self.rate, share(state.positions - first) as f32, share(state.positions) as f32);

@@ -32,7 +32,7 @@ pub(super) struct Pupil {
 }
 
 impl Pupil {
-    pub fn new<B: Board>(pieces: Range<u32>, model: Model) -> Pupil {
+    pub fn new<B: Board>(model: Model, pieces: Range<u32>) -> Pupil {
         let trainer = Trainer::new(model.clone(), Samples::of::<B>);
         Pupil { pieces, trainer, mean: model, rounds: 0, memory: Vec::new(), heard: 0, due: 0 }
     }

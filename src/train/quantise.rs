@@ -1,5 +1,7 @@
 //! Between the trainer's floating-point weights and the engine's integers.
 
+use std::ops::Range;
+
 use super::model::{FloatHead, Model};
 use crate::eval::network::{
     ACTIVATION_ONE, FIRST, FIRST_WEIGHT_ONE, Head, OUTPUT_ONE, PRODUCT_ONE, PRODUCTS, SECOND, SQUARE_SHIFT,
@@ -100,8 +102,13 @@ pub(super) fn to_stage(model: &Model, variant: Variant) -> Stage {
     stage
 }
 
+/// The weights of the stage that judges the most of these numbers of `pieces`.
+pub(super) fn model_for(network: &Network, pieces: &Range<u32>) -> Model {
+    to_model(&network.stages[network.stage_for(pieces.end - 1)], network.variant)
+}
+
 /// Inputs that an old network lacks get weights of zero.
-pub(super) fn to_model(stage: &Stage, variant: Variant) -> Model {
+fn to_model(stage: &Stage, variant: Variant) -> Model {
     let (inputs, mut stage) = (features::input_count(variant.spec()), stage.clone());
     stage.rows.resize(inputs, bytemuck::Zeroable::zeroed());
     let mut model = Model::zeroed(inputs);

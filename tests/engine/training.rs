@@ -125,6 +125,14 @@ fn a_network_that_has_learnt_from_nothing_beats_its_start() {
 }
 
 #[test]
+fn even_the_shortest_run_learns() {
+    let folder = tempfile::tempdir().unwrap();
+    let [slow, fast] =
+        ["0.001", "0.01"].map(|rate| learn(&folder.path().join(rate), &["--positions", "1", "--rate", rate]));
+    assert!(slow != fast);
+}
+
+#[test]
 fn learning_is_repeatable_and_keeps_a_file_in_the_place_of_its_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
     let options =

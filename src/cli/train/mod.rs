@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 pub(super) use args::Args;
-use args::{Calibrate, Fit, Learn, Openings, Play, Step, Tune};
+use args::{Calibrate, Fit, Learn, Openings, Play, Shared, Step, Tune};
 
 use super::common::{Outcome, Usage, note, thread_pool};
 use super::endings::open_tables;
@@ -40,13 +40,23 @@ fn named_tables(folder: Option<&Path>) -> anyhow::Result<Option<Arc<Tables>>> {
     folder.map(|folder| open_tables(Some(folder))).transpose()
 }
 
+/// An untrained player has a plain count of material in place of a network.
+fn player(
+    shared: &Shared,
+    network: Option<&PathBuf>,
+    is_untrained: bool,
+    tables: Option<&Path>,
+) -> anyhow::Result<Setup> {
+    let mut setup = Setup { tables: named_tables(tables)?, ..shared.setup(network)? };
+    if is_untrained {
+        setup.network = Arc::new(untrained_network(shared.game.variant, shared.seed));
+    }
+    Ok(setup)
+}
+
 fn play(args: Play) -> Outcome {
     let (variant, seed) = (args.shared.single_board()?, args.shared.seed);
-    let mut setup = args.shared.setup(args.network.as_ref())?;
-    if args.untrained {
-        setup.network = Arc::new(untrained_network(variant, seed));
-    }
-    setup.tables = named_tables(args.tables.as_deref())?;
+    let setup = player(&args.shared, args.network.as_ref(), args.untrained, args.tables.as_deref())?;
     let run = selfplay::Run {
         variant,
         setup,
@@ -67,15 +77,13 @@ fn play(args: Play) -> Outcome {
 
 fn learn(args: Learn) -> Outcome {
     let Learn { out, from, positions, nodes, tables, stages, rate, lambda, shared } = args;
-    let (variant, seed) = (shared.single_board()?, shared.seed);
-    let mut setup = Setup { tables: named_tables(tables.as_deref())?, ..shared.setup(from.as_ref())? };
-    if from.is_none() {
-        setup.network = Arc::new(untrained_network(variant, seed));
-    }
+    shared.single_board()?;
+    let setup = player(&shared, from.as_ref(), from.is_none(), tables.as_deref())?;
     let output = Output::claim(&out, Kind::NETWORK, from.as_deref().as_slice())?;
     let mut checkpoint = out.clone();
     checkpoint.as_mut_os_string().push(".learning");
-    let course = learn::Course { setup, stages, positions, nodes, rate, lambda, seed, checkpoint };
+    let course =
+        learn::Course { setup, stages, positions, nodes, rate, lambda, seed: shared.seed, checkpoint };
     let bar = progress::bar(0, "positions");
     let network = course.learn(&bar, interrupt::catch());
     bar.finish_and_clear();
