@@ -38,8 +38,10 @@ pub(crate) fn capturers<B: Board>(tops: &Tops) -> u64 {
     };
     if B::SPEC.flying_kings && kings != 0 {
         let empty = empty_squares::<B>(tops);
-        let far = |way: Direction| way.reversed().step(way.reversed().slide(near(way) & empty, empty));
-        found |= kings & (far(a) | far(b) | far(c) | far(d));
+        // A closure of this size would be compiled apart, for any processor.
+        for way in [a, b, c, d] {
+            found |= kings & way.reversed().step(way.reversed().slide(near(way) & empty, empty));
+        }
     }
     found
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::ordering::{History, StepStack};
+use super::history::History;
+use super::ordering::StepStack;
 use crate::eval::{Network, ScoreCache};
 
 #[derive(Default)]

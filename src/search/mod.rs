@@ -2,14 +2,16 @@
 //!
 //! [`Searcher::run`] is the way in. Every thread deepens the same position (`deepen`); an iteration
 //! searches the root moves (`root`), the best line under them (`principal`), the rest of the tree
-//! (`scout`), and the captures at its leaves (`quiescence`). Each of those files uses only the ones after it.
+//! (`scout` for a node, `sweep` for its moves), and the captures at its leaves (`quiescence`).
 
 mod chances;
 mod clock;
 mod control;
 mod deepen;
 mod endgame;
+mod forecast;
 mod hash;
+mod history;
 mod job;
 mod limits;
 mod memory;
@@ -29,6 +31,7 @@ mod scout;
 mod searcher;
 mod setup;
 mod skill;
+mod sweep;
 mod turns;
 mod worker;
 

@@ -1,13 +1,11 @@
-//! Move ordering: the history heuristic, and picking the steps of a node best first.
+//! Move ordering: picking the moves of a node best first.
 
 use bytemuck::Zeroable;
 
+use super::history::History;
 use super::limits::MAX_PLY;
 use crate::rules::movegen::Steps;
-use crate::rules::{Board, BoardMove, Color};
-
-/// No entry of the history grows past this.
-const HISTORY_LIMIT: i32 = 8192;
+use crate::rules::{Board, BoardMove};
 
 /// A move's start and end in twelve bits, which is how the hash table and the history know it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,32 +31,6 @@ impl Ends {
     }
 }
 
-/// How often each side's moves have caused a cut-off of late.
-#[derive(Zeroable)]
-pub(super) struct History([[i16; 1 << 12]; 2]);
-
-impl History {
-    #[inline(always)]
-    pub fn score(&self, side: Color, ends: Ends) -> i32 {
-        self.0[side as usize][usize::from(ends.0) % (1 << 12)].into()
-    }
-
-    /// Moves the entry towards the limit on the side of `bonus`, more slowly the nearer it is.
-    #[inline(always)]
-    pub fn reward(&mut self, side: Color, ends: Ends, bonus: i32) {
-        let entry = &mut self.0[side as usize][usize::from(ends.0) % (1 << 12)];
-        *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
-    }
-
-    /// Rewards the last of the moves that were `tried`, which cut off, at the cost of the others.
-    #[inline(always)]
-    pub fn teach(&mut self, side: Color, tried: &[impl BoardMove], bonus: i32) {
-        for (nth, &mv) in tried.iter().rev().enumerate() {
-            self.reward(side, Ends::of(mv), if nth == 0 { bonus } else { -bonus });
-        }
-    }
-}
-
 /// Brings the best of `moves` to the front: the hash move, or else the one that takes most, by its history.
 #[inline(always)]
 pub(super) fn pick<B: Board>(
@@ -71,7 +43,7 @@ pub(super) fn pick<B: Board>(
     for (index, &mv) in moves.iter().enumerate() {
         let haul = if B::SPEC.giveaway { 0 } else { mv.captured() as i32 };
         let lead = haul + 64 * i32::from(Ends::of(mv) == hash_move);
-        let priority = lead * HISTORY_LIMIT + history.score(board.side(), Ends::of(mv));
+        let priority = lead * History::MOST + history.score(board, Ends::of(mv));
         best = best.max(i64::from(priority) << 32 | index as i64);
     }
     moves.swap(0, best as u32 as usize);
@@ -120,7 +92,7 @@ impl StepStack {
             #[inline(always)]
             |mv| {
                 let ends = Ends::of(mv);
-                keys[usize::from(len)] = history.score(board.side(), ends) << 12 | i32::from(ends.0);
+                keys[usize::from(len)] = history.score(board, ends) << 12 | i32::from(ends.0);
                 len = len.wrapping_add((ends != left_out).into());
             },
         );
@@ -157,11 +129,11 @@ impl StepStack {
 
     /// Rewards the step last picked, which cut off, at the cost of those picked before it.
     #[inline(always)]
-    pub fn teach(&self, list: &StepList, history: &mut History, side: Color, bonus: i32) {
+    pub fn teach<B: Board>(&self, list: &StepList, history: &mut History, board: &B, bonus: i32) {
         let mut again = StepList { last: TOP_KEY, ..*list };
         while again.last > list.last {
             let ends = self.pick(&mut again);
-            history.reward(side, ends, if again.last == list.last { bonus } else { -bonus });
+            history.reward(board, ends, if again.last == list.last { bonus } else { -bonus });
         }
     }
 }

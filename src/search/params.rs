@@ -37,23 +37,35 @@ macro_rules! params {
 
 params! {
     /// Half the width of the first aspiration window.
-    aspiration = 25, 4..=200, step 6;
-    /// A quiet node up to this depth is cut off by a static score well above beta.
-    static_depth = 9, 0..=12, step 0;
+    aspiration = 12, 4..=200, step 3;
+    /// Up to this depth a quiet node's static score is heeded.
+    static_depth = 12, 0..=30, step 0;
+    /// One that is `base + margin * depth` above beta cuts the node off.
     static_base = 60, 0..=1000, step 15;
     static_margin = 30, 0..=1000, step 8;
+    /// It takes this much more if a piece hangs.
+    threat_margin = 60, 0..=9999, step 15;
+    /// Up to this depth, a static score that is `margin * (depth + 1)` below beta cuts a node off too.
+    razor_depth = 3, 0..=12, step 0;
+    razor_margin = 50, 0..=1000, step 8;
+    /// The plies that a first, shallower search goes without, for each 1,024 of static score above beta.
+    spare_rate = 29, 0..=200, step 6;
     /// Late moves are reduced by `base + slope * ln(depth) * ln(rank)` hundredths of a ply.
-    reduction_base = 100, 0..=300, step 20;
+    reduction_base = 90, 0..=300, step 20;
     reduction_slope = 50, 0..=200, step 10;
     /// Hundredths of a ply less reduction on the principal variation.
     reduction_pv = 100, 0..=300, step 25;
+    /// Hundredths of a ply more at a node without a hash move.
+    reduction_unguided = 50, 0..=300, step 20;
     /// Hundredths of a ply more for a move that lets the opponent capture.
-    reduction_offer = 0, -200..=300, step 30;
+    reduction_offer = 0, -400..=300, step 30;
     /// From this depth a hash move that is far better than the rest is extended.
     singular_depth = 6, 4..=99, step 0;
-    singular_margin = 60, 0..=500, step 12;
+    singular_margin = 40, 0..=500, step 12;
     /// Whether the only legal move costs no depth.
     single_reply = 1, 0..=1, step 0;
+    /// Whether a choice of captures beyond the last ply is hashed. Only towers' exchanges are long enough.
+    hashed_exchanges = 0, 0..=1, step 0;
     /// To the side that searches, a table draw is worth its static score, from 0 up to this.
     draw_limit = 50, 0..=100, step 0;
     /// The number of moves that the clock is shared among.
@@ -69,8 +81,9 @@ impl Params {
         let long_game = Params { moves_ahead: 20, ..Params::RUSSIAN };
         match variant.spec().variant {
             // A piece that is taken stays on the board, so an offer is often the point of a move.
-            Variant::Bashni => Params { reduction_offer: -100, ..long_game },
-            Variant::Laska | Variant::Spantsiretti => long_game,
+            Variant::Bashni => Params { reduction_offer: -180, hashed_exchanges: 1, ..long_game },
+            Variant::Laska => Params { reduction_offer: -100, ..long_game },
+            Variant::Spantsiretti => long_game,
             _ => Params::RUSSIAN,
         }
     }

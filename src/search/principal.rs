@@ -9,7 +9,7 @@ use super::ordering::{self, Ends};
 use super::path::{Ending, TIE_BREAK_RANGE, before_tie_break, tie_break};
 use super::reductions::Reductions;
 use super::score::{INFINITE, Score, win_in};
-use super::scout::{Sweep, Treatment};
+use super::sweep::Sweep;
 use super::worker::Worker;
 use crate::rules::{Board, BoardMove, movegen};
 use crate::support::cpu::Cpu;
@@ -20,7 +20,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
     pub fn search_move(&mut self, node: &Node<B>, mv: B::Move, query: Query, rank: usize) -> Score {
         let child = node.child(mv);
         if rank > 0 {
-            let reductions = Reductions::new(&self.params, query.depth, true);
+            let reductions = Reductions::new(&self.params, query.depth, -self.params.reduction_pv);
             let reduction = if mv.is_capture() { 0 } else { reductions.of(rank, &child.board) };
             let score = self.scout_move(&child, query.alpha + 1, query.depth - 1, reduction);
             if score <= query.alpha {
@@ -71,8 +71,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         let is_stored = query.depth > 0 && !is_forced;
         let entry = if is_stored { self.recall(node, key, query.depth) } else { None };
         let hash_move = entry.map_or(Ends::NONE, |entry| entry.best);
-        let sweep =
-            Sweep { beta: query.beta, depth: query.depth, first, hash_move, treatment: Treatment::Plain };
+        let sweep = Sweep { hash_move, ..Sweep::new(query.beta, query.depth, first) };
         let extension = match entry {
             Some(entry) => {
                 i32::from(query.depth >= self.params.singular_depth && self.is_singular(node, sweep, entry))
@@ -115,7 +114,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             }
             if score >= query.beta || self.aborted {
                 let bonus = self.bonus(query.depth.max(0));
-                self.memory.history.teach(node.board.side(), &self.listed[sweep.first..=place], bonus);
+                self.memory.history.teach(&node.board, &self.listed[sweep.first..=place], bonus);
                 break;
             }
         }

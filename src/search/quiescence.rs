@@ -3,6 +3,7 @@
 use super::node::Node;
 use super::path::{Ending, tie_break};
 use super::score::{INFINITE, Score};
+use super::sweep::Sweep;
 use super::worker::Worker;
 use crate::rules::{Board, movegen};
 use crate::support::cpu::Cpu;
@@ -55,9 +56,13 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         let (first, mut best) = (self.listed.len(), -INFINITE);
         movegen::generate_captures(&node.board, capturers, &mut self.listed);
         let (mut place, end) = (first, self.listed.len());
-        while (place < end) & (best < beta) {
-            best = best.max(-self.quiesce(&node.child(self.listed[place]), 1 - beta));
-            place += 1;
+        if B::SPEC.towers && self.params.hashed_exchanges == 1 && end > first + 1 {
+            best = self.scout_choice(node, Sweep::new(beta, 0, first), 0);
+        } else {
+            while (place < end) & (best < beta) {
+                best = best.max(-self.quiesce(&node.child(self.listed[place]), 1 - beta));
+                place += 1;
+            }
         }
         self.listed.truncate(first);
         best

@@ -34,11 +34,11 @@ fn logarithm(number: usize) -> i32 {
 }
 
 impl Reductions {
+    /// For a node whose moves all get `more` hundredths of a ply.
     #[inline(always)]
-    pub fn new(params: &Params, depth: i32, is_principal: bool) -> Reductions {
-        let base = params.reduction_base - params.reduction_pv * i32::from(is_principal);
+    pub fn new(params: &Params, depth: i32, more: i32) -> Reductions {
         Reductions {
-            base: base * HUNDREDTH,
+            base: (params.reduction_base + more) * HUNDREDTH,
             slope: (params.reduction_slope * HUNDREDTH * logarithm(depth as usize)) >> 12,
             offer: params.reduction_offer * HUNDREDTH,
             most: depth - 1,

@@ -3,36 +3,17 @@
 //!
 //! There is no null-move pruning: zugzwang is routine in draughts, so passing proves nothing.
 
+use super::forecast::Forecast;
 use super::hash::{Bound, Entry};
 use super::node::Node;
-use super::ordering::{self, Ends};
+use super::ordering::Ends;
 use super::path::{Ending, TIE_BREAK_RANGE, before_tie_break, tie_break};
-use super::reductions::Reductions;
 use super::score::{COUNTED_WIN, INFINITE, Score, WIN, is_certain, win_in};
+use super::sweep::{Sweep, Treatment};
 use super::worker::Worker;
 use crate::rules::Board;
 use crate::rules::movegen::{self, Steps};
 use crate::support::cpu::Cpu;
-
-/// A node with a choice of moves, and how to go through them.
-#[derive(Clone, Copy)]
-pub(super) struct Sweep {
-    pub beta: Score,
-    pub depth: i32,
-    /// The node's first place on the worker's stack of listed moves. If that is the top, it has steps.
-    pub first: usize,
-    /// Perhaps no legal move, as two positions can share an entry.
-    pub hash_move: Ends,
-    pub treatment: Treatment,
-}
-
-/// What is done with the hash move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Treatment {
-    Plain,
-    Extended,
-    Excluded,
-}
 
 impl<B: Board, C: Cpu> Worker<'_, B, C> {
     #[inline(always)]
@@ -69,19 +50,22 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             Some(Ending::Count) => return self.scout_past_count(node, beta, depth),
             None => {}
         }
-        let first = self.listed.len();
-        let sweep = Sweep { beta, depth, first, hash_move: Ends::NONE, treatment: Treatment::Plain };
+        let (first, mut spared) = (self.listed.len(), 0);
         match movegen::capturers::<B>(node.board.tops()) {
             0 => {
-                // The entry comes from memory while the tables and the network are asked.
+                // The entry comes from memory while the tables and the network are asked. Waiting for it
+                // first would cost more than the scores that it saves.
                 self.hash.prefetch(node.key, depth);
                 let steps = Steps::of(&node.board);
                 let count = steps.len_up_to(2);
                 if count == 0 {
                     return node.stuck();
-                } else if let Some(score) = self.settle_quiet(node, beta, depth) {
-                    return score;
-                } else if count == 1 {
+                }
+                match self.forecast(node, beta, depth) {
+                    Forecast::Settled(score) => return score,
+                    Forecast::Spares(plies) => spared = plies,
+                }
+                if count == 1 {
                     steps.for_each(|mv| self.listed.push(mv));
                 }
             }
@@ -96,7 +80,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         } else if self.listed.len() == first + 1 {
             self.scout_forced(node, self.listed[first], beta, depth)
         } else {
-            self.scout_choice(node, sweep)
+            self.scout_choice(node, Sweep::new(beta, depth, first), spared)
         };
         self.listed.truncate(first);
         score
@@ -120,37 +104,44 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         tie_break(score)
     }
 
-    /// The score of a node without a capture, if the tables or its static score make searching needless.
+    /// What the tables or the static score say of a node without a capture.
     #[inline(always)]
-    fn settle_quiet(&mut self, node: &Node<B>, beta: Score, depth: i32) -> Option<Score> {
+    fn forecast(&mut self, node: &Node<B>, beta: Score, depth: i32) -> Forecast {
         if let Some(score) = self.probe_tables(node) {
-            return Some(score);
-        }
-        if depth > self.params.static_depth
-            || is_certain(beta)
-            || movegen::is_threatened::<B>(node.board.tops())
-        {
-            return None;
+            return Forecast::Settled(score);
+        } else if depth > self.params.static_depth || is_certain(beta) {
+            return Forecast::NONE;
         }
         let score = self.evaluate(node);
-        // Reverse futility pruning (RFP): the static score is far above beta, and no piece hangs.
-        let least = score - self.params.static_base - self.params.static_margin * depth;
-        (least >= beta).then_some(least)
+        Forecast::of(&self.params, score, movegen::is_threatened::<B>(node.board.tops()), beta, depth)
     }
 
+    /// A search that is shallower by `spared` plies comes first, and is believed if it reaches beta.
     #[inline(always)]
-    fn scout_choice(&mut self, node: &Node<B>, mut sweep: Sweep) -> Score {
+    pub fn scout_choice(&mut self, node: &Node<B>, mut sweep: Sweep, mut spared: i32) -> Score {
         let key = self.path.hash_key(node);
-        if let Some(entry) = self.recall(node, key, sweep.depth) {
+        let entry = self.recall(node, key, sweep.depth);
+        if let Some(entry) = entry {
             if self.answers(node, &entry, sweep) {
                 return entry.score;
             }
             sweep.hash_move = entry.best;
-            if sweep.depth >= self.params.singular_depth && self.is_singular(node, sweep, entry) {
+            // A search that has fallen short knows more than the static score.
+            spared *= i32::from(entry.bound == Bound::Lower || entry.score >= sweep.beta);
+        }
+        let (mut score, mut best) = (-INFINITE, Ends::NONE);
+        if spared > 0 {
+            (score, best) = self.sweep(node, &Sweep { depth: sweep.depth - spared, ..sweep });
+        }
+        if score < sweep.beta {
+            if sweep.depth >= self.params.singular_depth
+                && let Some(entry) = entry
+                && self.is_singular(node, sweep, entry)
+            {
                 sweep.treatment = Treatment::Extended;
             }
+            (score, best) = self.sweep(node, &sweep);
         }
-        let (score, best) = self.sweep(node, &sweep);
         let bound = if score >= sweep.beta { Bound::Lower } else { Bound::Upper };
         self.remember(node, key, Entry { score, bound, depth: sweep.depth, best });
         score
@@ -179,85 +170,5 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         }
         let (beta, depth) = (entry.score - self.params.singular_margin, sweep.depth / 2);
         self.sweep(node, &Sweep { beta, depth, treatment: Treatment::Excluded, ..sweep }).0 < beta
-    }
-
-    /// The best score, and the move that cut off or else the hash move.
-    #[inline(always)]
-    fn sweep(&mut self, node: &Node<B>, sweep: &Sweep) -> (Score, Ends) {
-        if sweep.first == self.listed.len() {
-            self.cpu.call_with(
-                self,
-                node,
-                sweep,
-                #[inline(always)]
-                |worker, node, sweep| worker.sweep_steps(node, sweep),
-            )
-        } else {
-            self.cpu.call_with(
-                self,
-                node,
-                sweep,
-                #[inline(always)]
-                |worker, node, sweep| worker.sweep_captures(node, sweep),
-            )
-        }
-    }
-
-    /// Staged move generation: the other steps are listed only if the hash move does not cut off.
-    #[inline(always)]
-    fn sweep_steps(&mut self, node: &Node<B>, sweep: &Sweep) -> (Score, Ends) {
-        let (side, hash_move) = (node.board.side(), sweep.hash_move);
-        let has_hash_move = hash_move != Ends::NONE
-            && sweep.treatment != Treatment::Excluded
-            && Steps::of(&node.board).contains(hash_move.from(), hash_move.to());
-        let mut best = -INFINITE;
-        if has_hash_move {
-            let depth = sweep.depth - 1 + i32::from(sweep.treatment == Treatment::Extended);
-            best = -self.scout(&node.after_step(hash_move), 1 - sweep.beta, depth);
-            if best >= sweep.beta {
-                self.memory.history.reward(side, hash_move, self.bonus(sweep.depth));
-                return (best, hash_move);
-            }
-        }
-        let reductions = Reductions::new(&self.params, sweep.depth, false);
-        let mut list = self.memory.steps.push(&node.board, &self.memory.history, hash_move);
-        for rank in usize::from(has_hash_move)..usize::from(has_hash_move) + list.len() {
-            let ends = self.memory.steps.pick(&mut list);
-            let child = node.after_step(ends);
-            let score =
-                self.scout_move(&child, sweep.beta, sweep.depth - 1, reductions.of(rank, &child.board));
-            if score >= sweep.beta {
-                let bonus = self.bonus(sweep.depth);
-                self.memory.steps.teach(&list, &mut self.memory.history, side, bonus);
-                self.memory.history.reward(side, hash_move, -bonus * i32::from(has_hash_move));
-                self.memory.steps.pop(&list);
-                return (score, ends);
-            }
-            best = best.max(score);
-        }
-        self.memory.steps.pop(&list);
-        (best, hash_move)
-    }
-
-    #[inline(always)]
-    fn sweep_captures(&mut self, node: &Node<B>, sweep: &Sweep) -> (Score, Ends) {
-        let mut best = -INFINITE;
-        for place in sweep.first..self.listed.len() {
-            let mv =
-                ordering::pick(&node.board, &mut self.listed[place..], &self.memory.history, sweep.hash_move);
-            let is_hash_move = place == sweep.first && Ends::of(mv) == sweep.hash_move;
-            if is_hash_move && sweep.treatment == Treatment::Excluded {
-                continue;
-            }
-            let depth = sweep.depth - 1 + i32::from(is_hash_move && sweep.treatment == Treatment::Extended);
-            let score = -self.scout(&node.child(mv), 1 - sweep.beta, depth);
-            if score >= sweep.beta {
-                let bonus = self.bonus(sweep.depth);
-                self.memory.history.teach(node.board.side(), &self.listed[sweep.first..=place], bonus);
-                return (score, Ends::of(mv));
-            }
-            best = best.max(score);
-        }
-        (best, sweep.hash_move)
     }
 }

@@ -34,9 +34,15 @@ impl Skill {
         if self.is_full() { MAX_DEPTH } else { (self.level / 3 + self.level * self.level / 50) | 1 }
     }
 
-    /// Takes away the extensions that find long forcing lines.
+    /// Takes away the extensions that find long forcing lines, and the shortcuts that trust a static
+    /// score, since this one is misjudged.
     pub(super) fn restrict(self, params: Params) -> Params {
-        if self.is_full() { params } else { Params { single_reply: 0, singular_depth: 99, ..params } }
+        if self.is_full() {
+            return params;
+        }
+        let wary =
+            Params { threat_margin: 9999, razor_depth: 0, spare_rate: 0, reduction_unguided: 0, ..params };
+        Params { single_reply: 0, singular_depth: 99, ..wary }
     }
 
     /// The error in the static score of the position with this key.

@@ -1,6 +1,7 @@
 //! One thread's state while it searches one board.
 
 use super::hash::{Entry, HashView};
+use super::history::History;
 use super::job::Job;
 use super::limits::MAX_PLY;
 use super::memory::BoardMemory;
@@ -129,10 +130,10 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
         }
     }
 
-    /// What a cut-off at this depth adds to a move's history.
+    /// A search that is unwinding teaches the history nothing.
     #[inline(always)]
     pub fn bonus(&self, depth: i32) -> i32 {
-        if self.aborted { 0 } else { 120 * depth.min(10) }
+        if self.aborted { 0 } else { History::bonus(depth) }
     }
 
     #[inline(always)]
