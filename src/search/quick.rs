@@ -33,7 +33,9 @@ impl Searcher {
         let game = Game::from(Position::from_board(B::start()));
         let (limits, control) = (Limits::default(), Control::new());
         let (hash, memory) = self.alone(&setup.network);
-        let job = Job::new(setup, &game, &limits, hash, &control);
+        // These searches are to find where the network is wrong, so they must not take its word.
+        let setup = Setup { params: setup.params.wary(), ..setup.clone() };
+        let job = Job::new(&setup, &game, &limits, hash, &control);
         work(&mut Quick(Worker::new(&job, cpu, game.lane(0), memory, 0, false)))
     }
 }

@@ -112,7 +112,7 @@ fn learn(out: &Path, more: &[&str]) -> Vec<u8> {
 #[test]
 fn a_network_that_has_learnt_from_nothing_beats_its_start() {
     let folder = tempfile::tempdir().unwrap();
-    let [new, old] = ["500000", "1"].map(|positions| {
+    let [new, old] = ["800000", "1"].map(|positions| {
         let out = folder.path().join(positions);
         learn(&out, &["--variant", "poddavki", "--positions", positions, "--rate", "0.01"]);
         format!("option.EvalFile={}", out.display())
