@@ -44,7 +44,7 @@ pub use limits::{Clock, Limits};
 pub(crate) use params::Knob;
 pub(crate) use params::Params;
 #[cfg(feature = "cli")]
-pub(crate) use quick::Quick;
+pub(crate) use quick::{Prospect, Quick};
 pub use report::{Line, Report};
 pub use score::Verdict;
 pub use searcher::ResourceError;

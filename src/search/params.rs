@@ -88,11 +88,6 @@ impl Params {
         }
     }
 
-    /// Without the shortcuts that need a good static score.
-    pub(super) fn wary(self) -> Params {
-        Params { threat_margin: 9999, razor_depth: 0, spare_rate: 0, reduction_unguided: 0, ..self }
-    }
-
     /// Applies a list such as `aspiration=30,static_base=50`.
     #[cfg(any(feature = "cli", feature = "tune"))]
     pub fn with_changes(mut self, list: &str) -> Result<Params, String> {

@@ -32,6 +32,12 @@ impl<'a> Path<'a> {
         Path { game, rules, is_past_count: false, salt: 0, keys: [0; MAX_PLY + 1] }
     }
 
+    /// Takes these keys for a line that has led from the game to a node, and gives that node's ply.
+    #[cfg(feature = "cli")]
+    pub fn assume(&mut self, keys: impl Iterator<Item = u64>) -> usize {
+        self.keys[1..].iter_mut().zip(keys).map(|(place, key)| *place = key).count()
+    }
+
     /// Leaves the move counts aside until [`Path::restore_counts`] gets what this returns.
     pub fn waive_counts(&mut self) -> DrawRules {
         self.is_past_count = true;

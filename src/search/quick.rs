@@ -12,15 +12,24 @@ use super::worker::Worker;
 use crate::eval::Odds;
 use crate::rules::{Board, Game, MoveCounts, Position};
 use crate::support::cpu::Cpu;
+use crate::tables::Wdl;
 
-/// It goes without tables, and knows nothing of the moves before a position but their counts.
 pub(crate) struct Quick<'a, B: Board, C>(Worker<'a, B, C>);
+
+/// The position to search next.
+pub(crate) struct Start<B>(Node<B>);
 
 pub(crate) struct Choice<B: Board> {
     pub mv: B::Move,
     pub score: Score,
-    /// What the network says at the end of the best line, unless the rules gave the score.
-    pub odds: Option<Odds>,
+    pub prospect: Prospect,
+}
+
+/// What the end of the best line is worth to the side that chooses.
+pub(crate) enum Prospect {
+    /// By the rules or the tables.
+    Known(Wdl),
+    Guessed(Odds),
 }
 
 impl Searcher {
@@ -33,31 +42,56 @@ impl Searcher {
         let game = Game::from(Position::from_board(B::start()));
         let (limits, control) = (Limits::default(), Control::new());
         let (hash, memory) = self.alone(&setup.network);
-        // These searches are to find where the network is wrong, so they must not take its word.
-        let setup = Setup { params: setup.params.wary(), ..setup.clone() };
-        let job = Job::new(&setup, &game, &limits, hash, &control);
-        work(&mut Quick(Worker::new(&job, cpu, game.lane(0), memory, 0, false)))
+        let reach = setup.tables.as_ref().map_or(0, |tables| tables.max_pieces(B::SPEC.variant));
+        let job = Job::new(setup, &game, &limits, hash, &control);
+        work(&mut Quick(Worker::new(&job, cpu, game.lane(0), memory, reach, false)))
     }
 }
 
 impl<B: Board, C: Cpu> Quick<'_, B, C> {
+    /// A position with the `keys` of the last few that have stood, its own last. A side that did not
+    /// know them would go round in circles in a won ending, and teach that it is drawn.
+    #[inline(always)]
+    pub fn start(&mut self, board: &B, counts: MoveCounts, keys: impl Iterator<Item = u64>) -> Start<B> {
+        Start(Node { board: *board, key: board.key(), counts, ply: self.0.path.assume(keys) })
+    }
+
     /// The best of some legal `moves`, of which there must be one. No iteration starts after `nodes`.
     #[inline(always)]
-    pub fn choose(&mut self, board: &B, counts: MoveCounts, moves: &mut [B::Move], nodes: u64) -> Choice<B> {
-        let root = Node { board: *board, key: board.key(), counts, ply: 0 };
+    pub fn choose(&mut self, Start(root): &Start<B>, moves: &mut [B::Move], nodes: u64) -> Choice<B> {
         let (started, mut score) = (self.0.nodes(), 0);
         for depth in 1..=MAX_DEPTH as i32 {
-            score = self.iterate(&root, moves, depth);
+            score = self.iterate(root, moves, depth);
             if self.0.nodes() - started >= nodes || is_certain(score) {
                 break;
             }
         }
-        let line = &self.0.lines[0];
+        Choice { mv: moves[0], score, prospect: self.prospect(root, score) }
+    }
+
+    /// The network's own choice at one ply, without the tables.
+    #[inline(always)]
+    pub fn guess(&mut self, start: &Start<B>, moves: &mut [B::Move]) -> Choice<B> {
+        let reach = self.0.leave_tables();
+        let choice = self.choose(start, moves, 1);
+        self.0.return_to_tables(reach);
+        choice
+    }
+
+    #[inline(always)]
+    fn prospect(&mut self, root: &Node<B>, score: Score) -> Prospect {
+        let line = &self.0.lines[root.ply];
         let (end, is_reversed) =
-            (line.iter().rfold(*board, |board, &mv| board.play(mv)), line.len() % 2 == 1);
+            (line.iter().rfold(root.board, |board, &mv| board.play(mv)), line.len() % 2 == 1);
+        if is_certain(score) {
+            return Prospect::Known(Wdl::by_sign(score));
+        } else if let Some(result) = self.0.table_result(&end) {
+            return Prospect::Known(if is_reversed { -result } else { result });
+        }
         let odds = self.0.odds(&end);
         let odds = if is_reversed { Odds { win: odds.loss, loss: odds.win } } else { odds };
-        Choice { mv: moves[0], score, odds: (odds.score() == score).then_some(odds) }
+        // Any other score is that of a draw by the rules, which may be a little off zero.
+        if odds.score() == score { Prospect::Guessed(odds) } else { Prospect::Known(Wdl::Draw) }
     }
 
     /// Brings the best move to the front.
@@ -68,10 +102,56 @@ impl<B: Board, C: Cpu> Quick<'_, B, C> {
             let score = self.0.search_move(root, moves[rank], query, rank);
             if score > query.alpha {
                 query.alpha = score;
-                self.0.extend_line(0, moves[rank]);
+                self.0.extend_line(root.ply, moves[rank]);
                 moves.swap(0, rank);
             }
         }
         query.alpha
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::rules::rulesets::{Laska, Russian};
+    use crate::rules::{Flat, Stacked, Variant, bits, movegen, with_board};
+    use crate::support::cpu::Baseline;
+    use crate::tables::Tables;
+
+    /// At one ply, after positions with the keys `before`.
+    fn choice<B: Board>(setup: &Setup, board: &B, before: &[u64]) -> Choice<B> {
+        Searcher::new(1).unwrap().quick(setup, Baseline, |quick| {
+            let keys = before.iter().copied().chain([board.key()]);
+            let start = quick.start(board, MoveCounts::default(), keys);
+            quick.choose(&start, &mut movegen::legal_moves(board), 1)
+        })
+    }
+
+    #[test]
+    fn a_side_that_is_ahead_does_not_go_back_to_an_earlier_position() {
+        let position = Position::from_fen(Variant::Laska, "W:WKa1(ww),Kc1(ww),Ke1(ww):BKg7").unwrap();
+        let mut board = Stacked::<Laska>::empty(position.side());
+        with_board!(position.single_board().unwrap(), given => {
+            bits(given.tops().occupied()).for_each(|bit| board.put(bit, given.tower(bit)));
+        });
+        let setup = Setup::new(Variant::Laska);
+        let first = choice(&setup, &board, &[]);
+        let again = choice(&setup, &board, &[board.play(first.mv).key(), 1, 2]);
+        assert!(again.score > 0 && again.mv != first.mv);
+    }
+
+    #[test]
+    fn a_line_that_ends_in_the_tables_has_their_result() {
+        let position = Position::from_fen(Variant::Russian, "W:WKa1,Kc1,Ke1:Bb2,b8").unwrap();
+        let board =
+            with_board!(position.single_board().unwrap(), given => Flat::<Russian>::new(*given.tops()));
+        let (unaided, aided) = (
+            Setup::new(Variant::Russian),
+            Setup { tables: Some(Arc::new(Tables::built_in())), ..Setup::new(Variant::Russian) },
+        );
+        assert!(matches!(choice(&aided, &board, &[]).prospect, Prospect::Known(Wdl::Win)));
+        assert!(matches!(choice(&unaided, &board, &[]).prospect, Prospect::Guessed(_)));
     }
 }

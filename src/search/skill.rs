@@ -40,7 +40,9 @@ impl Skill {
         if self.is_full() {
             return params;
         }
-        Params { single_reply: 0, singular_depth: 99, ..params.wary() }
+        let wary =
+            Params { threat_margin: 9999, razor_depth: 0, spare_rate: 0, reduction_unguided: 0, ..params };
+        Params { single_reply: 0, singular_depth: 99, ..wary }
     }
 
     /// The error in the static score of the position with this key.

@@ -27,7 +27,7 @@ use crate::support::cpu::with_cpu;
 const PARTS: usize = 16;
 const PART: usize = 1 << 13;
 /// For each so many labels of games there is a random position of the tables, and one against a lone king.
-const ENDING_SHARE: usize = 10;
+const ENDING_SHARE: usize = 3;
 const LONE_KING_SHARE: usize = 40;
 const MOST_LONE_KINGS: u64 = 1_000_000;
 const SAVE_INTERVAL: Duration = Duration::from_secs(60);
@@ -104,8 +104,8 @@ impl Course {
 
     /// Those of one round.
     fn labels<B: Board>(&self, network: &Arc<Network>, random: &mut Rng) -> Result<Vec<(B, Target)>> {
-        let (tables, setup) =
-            (self.setup.tables.as_deref(), Setup { network: network.clone(), ..self.setup.clone() });
+        let setup = Setup { network: network.clone(), ..self.setup.clone() };
+        let tables = setup.tables.as_deref();
         let style = Style { nodes: self.nodes, lambda: self.lambda, tables };
         let count = self.positions.div_ceil(PARTS as u64).min(PART as u64) as usize;
         let part = |random| {

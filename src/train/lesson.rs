@@ -1,6 +1,6 @@
 //! A game that is played for its labels.
 //!
-//! Each move gets hardly any search. The effort goes where the network turns out to be wrong: a side that
+//! Each move gets a short search. The effort goes where the network turns out to be wrong: a side that
 //! finds itself worse off than it thought searches its last choice again, and may take it back.
 
 use fastrand::Rng;
@@ -15,7 +15,7 @@ use crate::tables::{Tables, Wdl};
 const MAX_PLIES: usize = 300;
 /// Up to this many plies, every choice tries a random move; later ones do so at this rate.
 const OPENING_PLIES: usize = 16;
-const EXPLORATION: f32 = 0.15;
+const EXPLORATION: f32 = 0.12;
 /// The first plies of all games are much the same, so up to this many go unlabelled.
 const FAMILIAR_PLIES: usize = 8;
 /// The game goes on from a random move that leaves a score within this, or no more than [`SLIP`] further
@@ -25,7 +25,7 @@ const SLIP: Score = 50;
 const SIDE_LINE: usize = 3;
 /// A fall in the expected result that has a choice searched again, with this many times the nodes.
 const SURPRISE: f32 = 0.1;
-const EFFORT: u64 = 8;
+const EFFORT: u64 = 5;
 /// A game ends once one result has had this chance for [`STREAK`] choices, but a share of them is played out.
 const PLAIN: f32 = 0.97;
 const STREAK: u32 = 4;
@@ -96,7 +96,7 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
 
     fn play(&mut self, line: &mut Line<B>) {
         line.clear();
-        line.push(self.visit(B::start(), MoveCounts::default(), 1));
+        line.push(self.visit(&[], B::start(), MoveCounts::default()));
         let (opening, is_played_out) = (self.random.usize(2..=OPENING_PLIES), self.random.f32() < PLAYED_OUT);
         let mut streak = 0;
         while let Some(&Visit { best: Some(best), opinion, .. }) =
@@ -121,8 +121,8 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
     fn explore(&mut self, line: &mut Line<B>, is_opening: bool) -> bool {
         let place = line.len() - 1;
         let Visit { board, best, opinion: Some(before), .. } = line[place] else { return false };
-        let moves = movegen::legal_moves(&board);
-        let Some(mv) = self.random.choice(moves).filter(|&mv| Some(mv) != best) else { return false };
+        self.list_moves(&board);
+        let Some(&mv) = self.random.choice(&self.moves).filter(|&&mv| Some(mv) != best) else { return false };
         self.advance(line, mv);
         self.play_on(line, place, 1);
         let is_undecided = |after: Opinion| after.score.abs() <= UNDECIDED.max(before.score.abs() + SLIP);
@@ -156,9 +156,9 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
         };
         let mut choices = places.filter_map(|place| Some((place, line[place].opinion?))).take(2);
         let Some((place, _)) = choices.find(is_regretted) else { return };
-        let visit = &mut line[place];
+        let (before, [visit, ..]) = line.split_at_mut(place) else { return };
         self.list_moves(&visit.board);
-        let (mv, opinion) = self.search(visit, self.style.nodes.saturating_mul(EFFORT));
+        let (mv, opinion) = self.search(before, visit, Some(self.style.nodes.saturating_mul(EFFORT)));
         (visit.opinion, visit.is_reconsidered) = (Some(opinion), true);
         if visit.best.replace(mv) != Some(mv) {
             line.truncate(place + 1);
@@ -169,14 +169,11 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
         let last = &line[line.len() - 1];
         let board = last.board.play(mv);
         let counts = last.counts.after(&last.board, mv, &board);
-        let recent = line.iter().rev().take(counts.reversible_plies::<B>().min(REMEMBERED_PLIES));
-        let before =
-            recent.filter(|visit| visit.board.tops() == board.tops() && visit.board == board).count();
-        line.push(self.visit(board, counts, 1 + before as u32));
+        line.push(self.visit(line, board, counts));
     }
 
-    /// For a position that stands for the `times`-th time.
-    fn visit(&mut self, board: B, counts: MoveCounts, times: u32) -> Visit<B> {
+    fn visit(&mut self, before: &[Visit<B>], board: B, counts: MoveCounts) -> Visit<B> {
+        let times = 1 + recent(before, counts).filter(|&key| key == board.key()).count() as u32;
         let visit = Visit { board, counts, opinion: None, best: None, is_cut: false, is_reconsidered: false };
         if let Some(outcome) = Rules::default().judge(&board, counts, times) {
             let result = Wdl::of(outcome, board.side());
@@ -193,7 +190,8 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
         }
         let tables = self.style.tables.filter(|_| board.tops().occupied().count_ones() <= self.reach);
         let exact = tables.and_then(|tables| tables.probe(&board));
-        let (mv, mut opinion) = self.search(&visit, if exact.is_some() { 1 } else { self.style.nodes });
+        // Within the tables the network plays unaided, which leads to the endings that it gets wrong.
+        let (mv, mut opinion) = self.search(before, &visit, exact.is_none().then_some(self.style.nodes));
         if let Some(shares) = exact.map(|result| Shares::of_points(result as u8)) {
             opinion.is_plain &= (shares.expected() - opinion.shares.expected()).abs() < SURPRISE;
             opinion.shares = shares;
@@ -206,13 +204,18 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
         movegen::generate(board, &mut self.moves);
     }
 
-    /// The best of the listed moves.
-    fn search(&mut self, visit: &Visit<B>, nodes: u64) -> (B::Move, Opinion) {
+    /// The best of the listed moves, or without `nodes` the network's guess.
+    fn search(&mut self, before: &[Visit<B>], visit: &Visit<B>, nodes: Option<u64>) -> (B::Move, Opinion) {
+        let keys = recent(before, visit.counts).chain([visit.board.key()]);
+        let start = self.quick.start(&visit.board, visit.counts, keys);
         let choice = self.cpu.call(
             #[inline(always)]
-            || self.quick.choose(&visit.board, visit.counts, &mut self.moves, nodes),
+            || match nodes {
+                Some(nodes) => self.quick.choose(&start, &mut self.moves, nodes),
+                None => self.quick.guess(&start, &mut self.moves),
+            },
         );
-        let shares = choice.odds.map_or_else(|| Shares::of_ending(choice.score), Shares::of_odds);
+        let shares = Shares::of_prospect(choice.prospect);
         (choice.mv, Opinion { shares, score: choice.score, is_plain: shares.certainty() > PLAIN })
     }
 
@@ -229,6 +232,12 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
             }
         }
     }
+}
+
+/// The keys of the positions `before` one with these counts that it might repeat.
+fn recent<B: Board>(before: &[Visit<B>], counts: MoveCounts) -> impl Iterator<Item = u64> {
+    let plies = counts.reversible_plies::<B>().min(REMEMBERED_PLIES);
+    before[before.len().saturating_sub(plies)..].iter().map(|visit| visit.board.key())
 }
 
 /// The opinion at the end of the line, for the side that moved at `place`.

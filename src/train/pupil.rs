@@ -13,9 +13,9 @@ use crate::eval::network::Stage;
 use crate::rules::{Board, Variant};
 
 /// The labels that are remembered. A game's positions are alike, so a step draws on many games.
-const MEMORY: usize = 2_000_000;
+const MEMORY: usize = 4_000_000;
 /// How often a label is learnt, on average.
-const REPLAYS: usize = 2;
+const REPLAYS: usize = 4;
 const DECAY: f32 = 0.03;
 /// The least weight of a round in the running mean of the weights, which is less noisy than the latest ones.
 const FRESHNESS: f32 = 0.1;
@@ -27,14 +27,13 @@ pub(super) struct Pupil {
     rounds: u32,
     memory: Vec<Example>,
     heard: usize,
-    /// The samples that are still to be learnt.
-    due: usize,
+    steps: usize,
 }
 
 impl Pupil {
     pub fn new<B: Board>(model: Model, pieces: Range<u32>) -> Pupil {
         let trainer = Trainer::new(model.clone(), Samples::of::<B>);
-        Pupil { pieces, trainer, mean: model, rounds: 0, memory: Vec::new(), heard: 0, due: 0 }
+        Pupil { pieces, trainer, mean: model, rounds: 0, memory: Vec::new(), heard: 0, steps: 0 }
     }
 
     /// Remembers a label in place of the oldest.
@@ -43,13 +42,13 @@ impl Pupil {
             Some(oldest) => *oldest = example,
             None => self.memory.push(example),
         }
-        (self.heard, self.due) = (self.heard + 1, self.due + REPLAYS);
+        self.heard += 1;
     }
 
     /// Gives the sum of the squared errors, and their number.
     pub fn study(&mut self, rate: f32, random: &mut Rng) -> (f64, usize) {
-        let steps = self.due / BATCH;
-        self.due %= BATCH;
+        let steps = (self.heard * REPLAYS).div_ceil(BATCH) - self.steps;
+        self.steps += steps;
         let step = |_| {
             let batch: Vec<_> = (0..BATCH).map(|_| self.memory[random.usize(..self.memory.len())]).collect();
             self.trainer.step(&batch, rate, DECAY)

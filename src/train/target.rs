@@ -3,7 +3,8 @@
 use super::sigmoid;
 use crate::eval::{Odds, UNITS_PER_LOGIT};
 use crate::rules::{Board, Tops};
-use crate::search::score::{Score, is_certain};
+use crate::search::Prospect;
+use crate::search::score::Score;
 use crate::tables::Wdl;
 
 /// The log-odds that a sure win is given, for each man of lead but at least for one.
@@ -48,13 +49,13 @@ impl Shares {
         Shares([expected, 1.0 - expected].map(share))
     }
 
-    /// For a line that the rules have ended. A draw may score a little off zero.
-    pub fn of_ending(score: Score) -> Shares {
-        Shares::of_points(if is_certain(score) { Wdl::by_sign(score) } else { Wdl::Draw } as u8)
-    }
-
-    pub fn of_odds(odds: Odds) -> Shares {
-        Shares::of_outputs([odds.win, odds.loss].map(|odds| odds as f32 / UNITS_PER_LOGIT as f32))
+    pub fn of_prospect(prospect: Prospect) -> Shares {
+        match prospect {
+            Prospect::Known(result) => Shares::of_points(result as u8),
+            Prospect::Guessed(Odds { win, loss }) => {
+                Shares::of_outputs([win, loss].map(|odds| odds as f32 / UNITS_PER_LOGIT as f32))
+            }
+        }
     }
 
     /// What the network's two outputs stand for.

@@ -112,9 +112,9 @@ fn learn(out: &Path, more: &[&str]) -> Vec<u8> {
 #[test]
 fn a_network_that_has_learnt_from_nothing_beats_its_start() {
     let folder = tempfile::tempdir().unwrap();
-    let [new, old] = ["800000", "1"].map(|positions| {
+    let [new, old] = ["500000", "1"].map(|positions| {
         let out = folder.path().join(positions);
-        learn(&out, &["--variant", "poddavki", "--positions", positions, "--rate", "0.01"]);
+        learn(&out, &["--variant", "poddavki", "--positions", positions, "--nodes", "4", "--rate", "0.01"]);
         format!("option.EvalFile={}", out.display())
     });
     let program = format!("cmd='{}'", env!("CARGO_BIN_EXE_shashki"));
@@ -127,8 +127,9 @@ fn a_network_that_has_learnt_from_nothing_beats_its_start() {
 #[test]
 fn even_the_shortest_run_learns() {
     let folder = tempfile::tempdir().unwrap();
-    let [slow, fast] =
-        ["0.001", "0.01"].map(|rate| learn(&folder.path().join(rate), &["--positions", "1", "--rate", rate]));
+    let [slow, fast] = ["0.001", "0.01"].map(|rate| {
+        learn(&folder.path().join(rate), &["--variant", "poddavki", "--positions", "1", "--rate", rate])
+    });
     assert!(slow != fast);
 }
 

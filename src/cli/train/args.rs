@@ -107,8 +107,8 @@ pub(super) struct Learn {
     /// Positions to label and learn
     #[arg(long, value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
     pub positions: u64,
-    /// A move starts no new iteration after this many nodes, or eight times as many if it is in doubt
-    #[arg(long, default_value_t = 4, value_parser = value_parser!(u64).range(1..=10_000))]
+    /// A move starts no new iteration after this many nodes, or five times as many if it is in doubt
+    #[arg(long, default_value_t = 60, value_parser = value_parser!(u64).range(1..=10_000))]
     pub nodes: u64,
     /// A folder of endgame tables, which label the endings exactly
     #[arg(long)]
@@ -117,10 +117,10 @@ pub(super) struct Learn {
     #[arg(long, value_name = "PIECES,…", value_parser = stages)]
     pub stages: Option<StageList>,
     /// The highest learning rate
-    #[arg(long, default_value_t = 0.004, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.0015, value_parser = fraction)]
     pub rate: f32,
     /// The weight of the next position's label against this one's search: 0 learns scores, 1 results
-    #[arg(long, default_value_t = 0.75, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.8, value_parser = fraction)]
     pub lambda: f32,
     #[command(flatten)]
     pub shared: Shared,
