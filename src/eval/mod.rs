@@ -5,17 +5,20 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod calibration;
-mod facts;
 pub(crate) mod features;
 mod kernel;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 pub(crate) mod network;
 mod odds;
+mod planes;
 mod portable;
+mod row;
 mod score_cache;
+mod shape;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod simd128;
+mod towers;
 
 pub(crate) use calibration::{Calibration, Curve};
 pub(crate) use kernel::Kernel;
@@ -24,8 +27,8 @@ pub(crate) use odds::Odds;
 pub(crate) use score_cache::ScoreCache;
 
 use crate::rules::{Board, Color};
-use features::{TowerChanges, View};
 use network::{MAX_STAGES, Row, Stage};
+use towers::TowerRows;
 
 /// Scores are the log-odds of the expected result, times this.
 pub(crate) const UNITS_PER_LOGIT: i32 = 100;
@@ -40,23 +43,27 @@ pub(crate) struct Evaluator<'a, B> {
     kernel: Kernel,
     /// The stage for each number of pieces.
     stage_for: [u8; 64],
-    stages: [(&'a Stage, [Sums<B>; 2]); MAX_STAGES],
+    stages: [Running<'a, B>; MAX_STAGES],
 }
 
-/// A position, and the first layer's sums for it.
-struct Sums<B> {
-    board: B,
-    facts: u64,
-    row: Row,
+/// A stage, and for each side the last position that it has scored, with the first layer's sums.
+struct Running<'a, B> {
+    stage: &'a Stage,
+    towers: &'a TowerRows,
+    sides: [(B, Row); 2],
 }
 
 impl<'a, B: Board> Evaluator<'a, B> {
     pub fn new(network: &'a Network, kernel: Kernel) -> Self {
         debug_assert_eq!(network.variant, B::SPEC.variant);
         let stages = std::array::from_fn(|number| {
-            let stage = &network.stages[number.min(network.stages.len() - 1)];
-            let empty = |side| Sums { board: B::empty(side), facts: 0, row: stage.bias };
-            (stage, [Color::White, Color::Black].map(empty))
+            let number = number.min(network.stages.len() - 1);
+            let (stage, towers) = (&network.stages[number], &network.towers[number]);
+            Running {
+                stage,
+                towers,
+                sides: [Color::White, Color::Black].map(|side| (B::empty(side), stage.bias)),
+            }
         });
         let mut stage_for = [0; 64];
         for (next, stage) in (1..).zip(&network.stages) {
@@ -74,19 +81,16 @@ impl<'a, B: Board> Evaluator<'a, B> {
     #[inline(always)]
     pub fn odds(&mut self, board: &B) -> Odds {
         let number = self.stage_for[board.tops().occupied().count_ones() as usize % 64];
-        let (stage, sides) = &mut self.stages[usize::from(number) % MAX_STAGES];
-        let last = &mut sides[board.side() as usize];
+        let Running { stage, towers, sides } = &mut self.stages[usize::from(number) % MAX_STAGES];
+        let (last, sums) = &mut sides[board.side() as usize];
         let (stage, head) = (*stage, &stage.heads[features::head_of(board)]);
         let rows = move |[added, removed]: [usize; 2]| [stage.row(added), stage.row(removed)];
-        let facts = if stage.knows_facts(&B::SPEC) { facts::of::<B>(board.tops()) } else { 0 };
-        let (old, new) = (View { board: &last.board, facts: last.facts }, View { board, facts });
         let [win, loss] = if B::SPEC.towers {
-            self.kernel.run(&mut last.row, TowerChanges::between(old, new).pairs().map(rows), head)
+            self.kernel.run(sums, towers.changes(last, board), head)
         } else {
-            self.kernel.run(&mut last.row, features::flat_changes(old, new).map(rows), head)
+            self.kernel.run(sums, features::flat_changes::<B>(*last.tops(), *board.tops()).map(rows), head)
         };
-        last.board = *board;
-        last.facts = facts;
+        *last = *board;
         let unit = network::OUTPUT_ONE / UNITS_PER_LOGIT;
         Odds { win: win / unit, loss: loss / unit }
     }

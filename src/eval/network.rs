@@ -15,12 +15,13 @@ use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 
 use super::calibration::{Calibration, Curve};
-use super::features;
-use crate::rules::{Spec, Variant, catalogue};
+pub(crate) use super::row::{Row, WIDTH};
+use super::towers::TowerRows;
+use super::{features, planes};
+use crate::rules::{Variant, catalogue};
 use crate::support::format::{FileError, Format, load};
 use crate::support::shipped::shipped;
 
-pub(crate) const WIDTH: usize = 256;
 pub(crate) const PRODUCTS: usize = WIDTH / 2;
 /// The outputs of a head's first layer. Each goes on both clipped and squared.
 pub(crate) const FIRST: usize = 16;
@@ -45,13 +46,8 @@ pub(crate) const OUTPUT_ONE: i32 = ACTIVATION_ONE * WEIGHT_ONE;
 pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 5 };
 const MAX_FILE_SIZE: u64 = 8 << 20;
 
-// The weights are stored as they lie in memory.
+// The weights are read as they lie in memory.
 const _: () = assert!(cfg!(target_endian = "little"), "the network format is little-endian");
-
-/// The first layer's weights for one input, or its sums.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct Row(pub [i16; WIDTH]);
 
 /// The layers after the products, with the inputs grouped as vector instructions take them.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -113,6 +109,8 @@ pub struct Network {
     pub(crate) calibration: Calibration,
     /// From the opening to the ending.
     pub(crate) stages: Vec<Stage>,
+    /// Worked out from each stage.
+    pub(crate) towers: Vec<TowerRows>,
 }
 
 /// The weights for some numbers of pieces, or of towers.
@@ -131,12 +129,6 @@ impl Stage {
         Stage { fewest_pieces: 0, bias: Row::zeroed(), rows, heads: vec![Head::zeroed(); HEADS] }
     }
 
-    /// Before version 5 a stage has rows for the squares alone.
-    #[inline(always)]
-    pub(super) fn knows_facts(&self, spec: &Spec) -> bool {
-        self.rows.len() > features::square_inputs(spec)
-    }
-
     /// The row of an input, or zeros for a number past the last.
     #[inline(always)]
     pub(super) fn row(&self, input: usize) -> &Row {
@@ -150,6 +142,22 @@ impl Stage {
     /// Makes each head's second output the opposite of its first.
     pub(crate) fn oppose_outputs(&mut self) {
         self.heads.iter_mut().for_each(|head| head.outputs[1] = head.outputs[0].opposite());
+    }
+
+    /// The stages of a file, if they take up just these bytes.
+    fn read_all(variant: Variant, version: u32, mut weights: &[u8]) -> Option<Vec<Stage>> {
+        let mut stages: Vec<Stage> = Vec::new();
+        while stages.last().is_none_or(|stage| stage.fewest_pieces > 0) {
+            let mut stage = Stage::zeroed(variant);
+            for part in stage.parts_mut(version) {
+                part.copy_from_slice(weights.split_off(..part.len())?);
+            }
+            if version < 4 {
+                stage.oppose_outputs();
+            }
+            stages.push(stage);
+        }
+        weights.is_empty().then_some(stages)
     }
 
     /// The parts in the order of a file. Version 1 has a single stage, without the first part, and
@@ -189,7 +197,8 @@ catalogue!(define_shipped_networks);
 
 impl Network {
     pub(crate) fn new(variant: Variant, stages: Vec<Stage>) -> Network {
-        Network { variant: variant.spec().variant, calibration: Calibration::NEUTRAL, stages }
+        let towers = stages.iter().map(|stage| TowerRows::new(&stage.rows, variant.spec())).collect();
+        Network { variant: variant.spec().variant, calibration: Calibration::NEUTRAL, stages, towers }
     }
 
     /// The number of the stage that judges positions with this many pieces.
@@ -246,7 +255,7 @@ impl Network {
     pub(crate) fn adopt(path: &Path, variant: Variant) -> Result<Network, FileError> {
         load(path, MAX_FILE_SIZE, |bytes| {
             let network = Network::from_bytes(bytes)?;
-            let fits = features::input_count(network.variant.spec()) == features::input_count(variant.spec());
+            let fits = network.stages[0].rows.len() == features::input_count(variant.spec());
             ensure!(fits, "it is a network for {}, which has another board than {variant}", network.variant);
             Ok(Network { variant: variant.spec().variant, ..network })
         })
@@ -262,23 +271,9 @@ impl Network {
             Header::read(version, &mut weights).context("the network has no header")?;
         let variant = String::from_utf8_lossy(&variant).trim_end_matches('\0').parse()?;
         ensure!(calibration.is_valid(), "the network's calibration is out of range");
-        let mut stages: Vec<Stage> = Vec::new();
-        while stages.last().is_none_or(|stage| stage.fewest_pieces > 0) {
-            let mut stage = Stage::zeroed(variant);
-            if version < 5 {
-                stage.rows.truncate(features::square_inputs(variant.spec()));
-            }
-            for part in stage.parts_mut(version) {
-                part.copy_from_slice(
-                    weights.split_off(..part.len()).context("the network has the wrong size")?,
-                );
-            }
-            if version < 4 {
-                stage.oppose_outputs();
-            }
-            stages.push(stage);
-        }
-        ensure!(weights.is_empty(), "the network has the wrong size");
+        let weights = if version < 5 { Some(weights.to_vec()) } else { planes::join(weights) };
+        let stages = weights.and_then(|weights| Stage::read_all(variant, version, &weights));
+        let stages = stages.context("the network has the wrong size")?;
         ensure!(stages.len() <= MAX_STAGES, "the network has more than {MAX_STAGES} stages");
         ensure!(
             stages.is_sorted_by(|a, b| a.fewest_pieces > b.fewest_pieces),
@@ -289,12 +284,7 @@ impl Network {
 
     #[cfg(any(test, feature = "cli"))]
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        self.stored(if self.knows_facts() { FORMAT.version } else { 4 })
-    }
-
-    #[cfg(any(test, feature = "cli"))]
-    fn knows_facts(&self) -> bool {
-        self.stages[0].knows_facts(self.variant.spec())
+        self.stored(FORMAT.version)
     }
 
     #[cfg(any(test, feature = "cli"))]
@@ -302,11 +292,13 @@ impl Network {
         let mut header = Header { variant: [0; 16], calibration: self.calibration };
         let name = self.variant.name().as_bytes();
         header.variant[..name.len()].copy_from_slice(name);
-        let mut payload = bytemuck::bytes_of(&header)[..Header::size(version)].to_vec();
+        let mut weights = Vec::new();
         for stage in &self.stages {
-            stage.clone().parts_mut(version).for_each(|part| payload.extend_from_slice(part));
+            stage.clone().parts_mut(version).for_each(|part| weights.extend_from_slice(part));
         }
-        Format { version, ..FORMAT }.seal(&payload)
+        let weights = if version < 5 { weights } else { planes::split(&weights) };
+        let header = &bytemuck::bytes_of(&header)[..Header::size(version)];
+        Format { version, ..FORMAT }.seal(&[header, &weights].concat())
     }
 
     /// Tells networks apart. The number is the checksum in the oldest format that holds the weights,
@@ -314,8 +306,8 @@ impl Network {
     #[cfg(feature = "cli")]
     pub(crate) fn fingerprint(&self) -> u32 {
         let mut heads = self.stages.iter().flat_map(|stage| &stage.heads);
-        let is_old = !self.knows_facts() && heads.all(|head| head.outputs[1] == head.outputs[0].opposite());
-        let bytes = if is_old { self.stored(self.stages.len().min(2) as u32) } else { self.to_bytes() };
+        let has_one_output = heads.all(|head| head.outputs[1] == head.outputs[0].opposite());
+        let bytes = self.stored(if has_one_output { self.stages.len().min(2) as u32 } else { 4 });
         crc32fast::hash(&bytes[..bytes.len() - 4])
     }
 }

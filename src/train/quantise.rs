@@ -104,15 +104,12 @@ pub(super) fn to_stage(model: &Model, variant: Variant) -> Stage {
 
 /// The weights of the stage that judges the most of these numbers of `pieces`.
 pub(super) fn model_for(network: &Network, pieces: &Range<u32>) -> Model {
-    to_model(&network.stages[network.stage_for(pieces.end - 1)], network.variant)
+    to_model(&network.stages[network.stage_for(pieces.end - 1)])
 }
 
-/// Inputs that an old network lacks get weights of zero.
-fn to_model(stage: &Stage, variant: Variant) -> Model {
-    let (inputs, mut stage) = (features::input_count(variant.spec()), stage.clone());
-    stage.rows.resize(inputs, bytemuck::Zeroable::zeroed());
-    let mut model = Model::zeroed(inputs);
-    Towards::Floats.copy_all(&mut model, &mut stage);
+fn to_model(stage: &Stage) -> Model {
+    let mut model = Model::zeroed(stage.rows.len());
+    Towards::Floats.copy_all(&mut model, &mut stage.clone());
     model
 }
 
@@ -147,22 +144,21 @@ pub(crate) fn untrained_network(variant: Variant, seed: u64) -> Network {
 mod tests {
     use super::*;
     use crate::eval::{Evaluator, Kernel, Odds, UNITS_PER_LOGIT};
-    use crate::rules::{Board, Flat, movegen, rulesets::Russian};
+    use crate::rules::{Board, movegen, with_variant};
 
     #[test]
     fn the_integer_network_scores_as_the_float_one_does() {
-        let mut network = Network::new(Variant::Russian, Network::built_in(Variant::Russian).stages.clone());
-        // The facts must count too, so they borrow the rows of some squares.
-        for stage in &mut network.stages {
-            stage
-                .rows
-                .extend_from_within(..features::input_count(Variant::Russian.spec()) - stage.rows.len());
+        for variant in [Variant::Russian, Variant::Bashni] {
+            with_variant!(variant, B => compare_with_floats::<B>());
         }
-        let models: Vec<Model> =
-            network.stages.iter().map(|stage| to_model(stage, Variant::Russian)).collect();
-        let again = to_stage(&models[0], Variant::Russian);
+    }
+
+    fn compare_with_floats<B: Board>() {
+        let network = Network::built_in(B::SPEC.variant);
+        let models: Vec<Model> = network.stages.iter().map(to_model).collect();
+        let again = to_stage(&models[0], B::SPEC.variant);
         assert!(again.rows.iter().zip(&network.stages[0].rows).all(|(a, b)| a.0 == b.0));
-        let (mut board, mut random) = (Flat::<Russian>::start(), fastrand::Rng::with_seed(1));
+        let (mut board, mut random) = (B::start(), fastrand::Rng::with_seed(1));
         let mut evaluator = Evaluator::new(&network, Kernel::detect());
         let mut total_error = 0.0;
         for _ in 0..1000 {
@@ -172,7 +168,7 @@ mod tests {
             let outputs = model.outputs(&inputs, features::head_of(&board));
             let [win, loss] = outputs.map(|output| (output * UNITS_PER_LOGIT as f32) as i32);
             total_error += (Odds { win, loss }.score() - evaluator.evaluate(&board)).abs() as f32;
-            board = random.choice(movegen::legal_moves(&board)).map_or_else(Flat::start, |mv| board.play(mv));
+            board = random.choice(movegen::legal_moves(&board)).map_or_else(B::start, |mv| board.play(mv));
         }
         assert!(total_error / 1000.0 < 8.0, "mean error {}", total_error / 1000.0);
     }
