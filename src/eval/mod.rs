@@ -57,8 +57,8 @@ impl<'a, B: Board> Evaluator<'a, B> {
     pub fn new(network: &'a Network, kernel: Kernel) -> Self {
         debug_assert_eq!(network.variant, B::SPEC.variant);
         let stages = std::array::from_fn(|number| {
-            let number = number.min(network.stages.len() - 1);
-            let (stage, towers) = (&network.stages[number], &network.towers[number]);
+            let number = number.min(network.stages().len() - 1);
+            let (stage, towers) = (&network.stages()[number], network.towers(number));
             Running {
                 stage,
                 towers,
@@ -66,7 +66,7 @@ impl<'a, B: Board> Evaluator<'a, B> {
             }
         });
         let mut stage_for = [0; 64];
-        for (next, stage) in (1..).zip(&network.stages) {
+        for (next, stage) in (1..).zip(network.stages()) {
             stage_for[..stage.fewest_pieces.min(64) as usize].fill(next);
         }
         Evaluator { kernel, stage_for, stages }

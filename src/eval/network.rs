@@ -107,10 +107,9 @@ impl Header {
 pub struct Network {
     pub(crate) variant: Variant,
     pub(crate) calibration: Calibration,
-    /// From the opening to the ending.
-    pub(crate) stages: Vec<Stage>,
+    stages: Arc<[Stage]>,
     /// Worked out from each stage.
-    pub(crate) towers: Vec<TowerRows>,
+    towers: Arc<[TowerRows]>,
 }
 
 /// The weights for some numbers of pieces, or of towers.
@@ -198,7 +197,28 @@ catalogue!(define_shipped_networks);
 impl Network {
     pub(crate) fn new(variant: Variant, stages: Vec<Stage>) -> Network {
         let towers = stages.iter().map(|stage| TowerRows::new(&stage.rows, variant.spec())).collect();
+        let stages = stages.into();
         Network { variant: variant.spec().variant, calibration: Calibration::NEUTRAL, stages, towers }
+    }
+
+    /// It shares the weights.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_calibration(&self, calibration: Calibration) -> Network {
+        Network {
+            variant: self.variant,
+            calibration,
+            stages: self.stages.clone(),
+            towers: self.towers.clone(),
+        }
+    }
+
+    /// From the opening to the ending.
+    pub(crate) fn stages(&self) -> &[Stage] {
+        &self.stages
+    }
+
+    pub(super) fn towers(&self, stage: usize) -> &TowerRows {
+        &self.towers[stage]
     }
 
     /// The number of the stage that judges positions with this many pieces.
@@ -271,8 +291,8 @@ impl Network {
             Header::read(version, &mut weights).context("the network has no header")?;
         let variant = String::from_utf8_lossy(&variant).trim_end_matches('\0').parse()?;
         ensure!(calibration.is_valid(), "the network's calibration is out of range");
-        let weights = if version < 5 { Some(weights.to_vec()) } else { planes::join(weights) };
-        let stages = weights.and_then(|weights| Stage::read_all(variant, version, &weights));
+        let read = |weights: &[u8]| Stage::read_all(variant, version, weights);
+        let stages = if version < 5 { read(weights) } else { planes::join(weights).and_then(|it| read(&it)) };
         let stages = stages.context("the network has the wrong size")?;
         ensure!(stages.len() <= MAX_STAGES, "the network has more than {MAX_STAGES} stages");
         ensure!(
@@ -293,7 +313,7 @@ impl Network {
         let name = self.variant.name().as_bytes();
         header.variant[..name.len()].copy_from_slice(name);
         let mut weights = Vec::new();
-        for stage in &self.stages {
+        for stage in self.stages() {
             stage.clone().parts_mut(version).for_each(|part| weights.extend_from_slice(part));
         }
         let weights = if version < 5 { weights } else { planes::split(&weights) };

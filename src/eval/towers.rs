@@ -11,7 +11,7 @@ use super::shape::{SHAPES, Shape};
 use crate::rules::{Board, Spec, bits};
 
 /// One stage's sum of rows for each shape on each square: 6 MB in Bashni, and nothing without towers.
-pub(crate) struct TowerRows(Vec<Row>);
+pub(super) struct TowerRows(Vec<Row>);
 
 impl TowerRows {
     pub(super) fn new(inputs: &[Row], spec: &Spec) -> TowerRows {

@@ -65,6 +65,9 @@ impl History {
     /// Rewards the last of the moves that were `tried`, which cut off, at the cost of the others.
     #[inline(always)]
     pub fn teach<B: Board>(&mut self, board: &B, tried: &[impl BoardMove], bonus: i32) {
+        if bonus == 0 {
+            return;
+        }
         for (nth, &mv) in tried.iter().rev().enumerate() {
             self.reward(board, Ends::of(mv), if nth == 0 { bonus } else { -bonus });
         }

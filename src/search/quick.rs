@@ -16,13 +16,12 @@ use crate::tables::Wdl;
 
 pub(crate) struct Quick<'a, B: Board, C>(Worker<'a, B, C>);
 
-/// The position to search next.
-pub(crate) struct Start<B>(Node<B>);
-
 pub(crate) struct Choice<B: Board> {
     pub mv: B::Move,
     pub score: Score,
     pub prospect: Prospect,
+    /// The position's own result, if the tables hold it. The rest is then the network's guess at one ply.
+    pub truth: Option<Wdl>,
 }
 
 /// What the end of the best line is worth to the side that chooses.
@@ -49,16 +48,33 @@ impl Searcher {
 }
 
 impl<B: Board, C: Cpu> Quick<'_, B, C> {
-    /// A position with the `keys` of the last few that have stood, its own last. A side that did not
-    /// know them would go round in circles in a won ending, and teach that it is drawn.
+    /// The best of some legal `moves`, of which there must be one. No iteration starts after `nodes`.
+    ///
+    /// `before` are the keys of the last few positions that have stood. A side that did not know them would
+    /// go round in circles in a won ending, and teach that it is drawn.
     #[inline(always)]
-    pub fn start(&mut self, board: &B, counts: MoveCounts, keys: impl Iterator<Item = u64>) -> Start<B> {
-        Start(Node { board: *board, key: board.key(), counts, ply: self.0.path.assume(keys) })
+    pub fn choose(
+        &mut self,
+        (board, counts): (B, MoveCounts),
+        before: impl Iterator<Item = u64>,
+        moves: &mut [B::Move],
+        nodes: u64,
+    ) -> Choice<B> {
+        let key = board.key();
+        let root = Node { board, key, counts, ply: self.0.path.assume(before.chain([key])) };
+        let truth = self.0.table_result(&board);
+        // Within the tables the network plays unaided, which leads to the endings that it gets wrong.
+        let reach = truth.map(|_| self.0.leave_tables());
+        let score = self.deepen(&root, moves, if truth.is_some() { 1 } else { nodes });
+        let prospect = self.prospect(&root, score);
+        if let Some(reach) = reach {
+            self.0.return_to_tables(reach);
+        }
+        Choice { mv: moves[0], score, prospect, truth }
     }
 
-    /// The best of some legal `moves`, of which there must be one. No iteration starts after `nodes`.
     #[inline(always)]
-    pub fn choose(&mut self, Start(root): &Start<B>, moves: &mut [B::Move], nodes: u64) -> Choice<B> {
+    fn deepen(&mut self, root: &Node<B>, moves: &mut [B::Move], nodes: u64) -> Score {
         let (started, mut score) = (self.0.nodes(), 0);
         for depth in 1..=MAX_DEPTH as i32 {
             score = self.iterate(root, moves, depth);
@@ -66,16 +82,7 @@ impl<B: Board, C: Cpu> Quick<'_, B, C> {
                 break;
             }
         }
-        Choice { mv: moves[0], score, prospect: self.prospect(root, score) }
-    }
-
-    /// The network's own choice at one ply, without the tables.
-    #[inline(always)]
-    pub fn guess(&mut self, start: &Start<B>, moves: &mut [B::Move]) -> Choice<B> {
-        let reach = self.0.leave_tables();
-        let choice = self.choose(start, moves, 1);
-        self.0.return_to_tables(reach);
-        choice
+        score
     }
 
     #[inline(always)]
@@ -123,9 +130,8 @@ mod tests {
     /// At one ply, after positions with the keys `before`.
     fn choice<B: Board>(setup: &Setup, board: &B, before: &[u64]) -> Choice<B> {
         Searcher::new(1).unwrap().quick(setup, Baseline, |quick| {
-            let keys = before.iter().copied().chain([board.key()]);
-            let start = quick.start(board, MoveCounts::default(), keys);
-            quick.choose(&start, &mut movegen::legal_moves(board), 1)
+            let now = (*board, MoveCounts::default());
+            quick.choose(now, before.iter().copied(), &mut movegen::legal_moves(board), 1)
         })
     }
 
@@ -153,5 +159,15 @@ mod tests {
         );
         assert!(matches!(choice(&aided, &board, &[]).prospect, Prospect::Known(Wdl::Win)));
         assert!(matches!(choice(&unaided, &board, &[]).prospect, Prospect::Guessed(_)));
+    }
+
+    #[test]
+    fn within_the_tables_the_network_chooses_alone() {
+        let position = Position::from_fen(Variant::Russian, "W:WKa1,Kc1,Ke1:Bb8").unwrap();
+        let board =
+            with_board!(position.single_board().unwrap(), given => Flat::<Russian>::new(*given.tops()));
+        let setup = Setup { tables: Some(Arc::new(Tables::built_in())), ..Setup::new(Variant::Russian) };
+        let Choice { truth, prospect, .. } = choice(&setup, &board, &[]);
+        assert!(truth == Some(Wdl::Win) && matches!(prospect, Prospect::Guessed(_)));
     }
 }

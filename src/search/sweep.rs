@@ -109,9 +109,8 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             let depth = sweep.depth - 1 + i32::from(is_hash_move && sweep.treatment == Treatment::Extended);
             let score = -self.scout(&node.child(mv), 1 - sweep.beta, depth);
             if score >= sweep.beta {
-                if let bonus @ 1.. = self.bonus(sweep.depth) {
-                    self.memory.history.teach(&node.board, &self.listed[sweep.first..=place], bonus);
-                }
+                let bonus = self.bonus(sweep.depth);
+                self.memory.history.teach(&node.board, &self.listed[sweep.first..=place], bonus);
                 return (score, Ends::of(mv));
             }
             best = best.max(score);

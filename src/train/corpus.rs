@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::piles::Piles;
 use super::records::{Chunk, EXTENSION, Record};
-use super::target::{Shares, Target};
+use super::target::{Hindsight, Shares, Target};
 use crate::rules::{Board, Color, Square, bits, movegen};
 use crate::tables::Wdl;
 
@@ -101,14 +101,11 @@ fn targets<'a, B: Board>(
     boards: &'a [B],
     lambda: f32,
 ) -> impl Iterator<Item = (&'a B, Target)> {
-    let mut for_white = Some(Shares::of_points(game.white_points));
+    let mut hindsight = Hindsight::new(lambda, Some(Shares::of_points(game.white_points)));
     game.plies.iter().zip(boards).rev().filter_map(move |(ply, board)| {
-        for_white.take_if(|_| ply.is_random());
-        let (score, is_black) = (ply.score()?, board.side() == Color::Black);
-        let own = Shares::of_score::<B>(score);
-        let shares = for_white.map_or(own, |later| own.towards(later.reversed_if(is_black), lambda));
-        for_white = Some(shares.reversed_if(is_black));
-        (!movegen::has_capture(board)).then(|| (board, Target::new(board, shares, score)))
+        hindsight.forget_if(ply.is_random());
+        let score = ply.score()?;
+        Some((board, hindsight.label(board, Shares::of_score::<B>(score), score)?))
     })
 }
 

@@ -106,7 +106,7 @@ impl Course {
     fn labels<B: Board>(&self, network: &Arc<Network>, random: &mut Rng) -> Result<Vec<(B, Target)>> {
         let setup = Setup { network: network.clone(), ..self.setup.clone() };
         let tables = setup.tables.as_deref();
-        let style = Style { nodes: self.nodes, lambda: self.lambda, tables };
+        let style = Style { nodes: self.nodes, lambda: self.lambda };
         let count = self.positions.div_ceil(PARTS as u64).min(PART as u64) as usize;
         let part = |random| {
             with_searcher(
@@ -147,10 +147,7 @@ fn calibrated<B: Board>(network: &Network, labels: &[(B, Target)], random: &mut 
         result: target.shares.result_at(random.f32()),
     };
     let probes: Vec<_> = labels.iter().step_by(labels.len().div_ceil(PROBES)).map(probe).collect();
-    Network {
-        calibration: calibrate::calibrate(network, &probes),
-        ..Network::new(network.variant, network.stages.clone())
-    }
+    network.with_calibration(calibrate::calibrate(network, &probes))
 }
 
 #[cfg(test)]

@@ -5,12 +5,12 @@
 
 use fastrand::Rng;
 
-use super::target::{Shares, Target};
+use super::target::{Hindsight, Shares, Target};
 use crate::rules::{Board, MoveCounts, Rules, movegen};
 use crate::search::Quick;
 use crate::search::score::{Score, TABLE_WIN, signed};
 use crate::support::cpu::Cpu;
-use crate::tables::{Tables, Wdl};
+use crate::tables::Wdl;
 
 const MAX_PLIES: usize = 300;
 /// Up to this many plies, every choice tries a random move; later ones do so at this rate.
@@ -58,18 +58,16 @@ struct Visit<B: Board> {
 type Line<B> = Vec<Visit<B>>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Style<'a> {
+pub(super) struct Style {
     pub nodes: u64,
     /// The weight of the next position's label against a position's own search.
     pub lambda: f32,
-    pub tables: Option<&'a Tables>,
 }
 
 pub(super) struct Lessons<'a, 'b, B: Board, C> {
     quick: &'a mut Quick<'b, B, C>,
     cpu: C,
-    style: Style<'a>,
-    reach: u32,
+    style: Style,
     random: Rng,
     moves: Vec<B::Move>,
     labels: Vec<(B, Target)>,
@@ -80,14 +78,13 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
     pub fn take(
         quick: &'a mut Quick<'b, B, C>,
         cpu: C,
-        style: Style<'a>,
+        style: Style,
         random: Rng,
         count: usize,
     ) -> Vec<(B, Target)> {
-        let reach = style.tables.map_or(0, |tables| tables.max_pieces(B::SPEC.variant));
         let labels = Vec::with_capacity(count + 2 * MAX_PLIES);
         let (mut lessons, mut line) =
-            (Lessons { quick, cpu, style, reach, random, moves: Vec::new(), labels }, Vec::new());
+            (Lessons { quick, cpu, style, random, moves: Vec::new(), labels }, Vec::new());
         while lessons.labels.len() < count {
             lessons.play(&mut line);
         }
@@ -158,9 +155,11 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
         let Some((place, _)) = choices.find(is_regretted) else { return };
         let (before, [visit, ..]) = line.split_at_mut(place) else { return };
         self.list_moves(&visit.board);
-        let (mv, opinion) = self.search(before, visit, Some(self.style.nodes.saturating_mul(EFFORT)));
-        (visit.opinion, visit.is_reconsidered) = (Some(opinion), true);
-        if visit.best.replace(mv) != Some(mv) {
+        let again = Visit {
+            is_reconsidered: true,
+            ..self.search(before, *visit, self.style.nodes.saturating_mul(EFFORT))
+        };
+        if std::mem::replace(visit, again).best != again.best {
             line.truncate(place + 1);
         }
     }
@@ -188,15 +187,7 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
         if self.moves.len() == 1 && movegen::has_capture(&board) {
             return Visit { best: Some(self.moves[0]), ..visit };
         }
-        let tables = self.style.tables.filter(|_| board.tops().occupied().count_ones() <= self.reach);
-        let exact = tables.and_then(|tables| tables.probe(&board));
-        // Within the tables the network plays unaided, which leads to the endings that it gets wrong.
-        let (mv, mut opinion) = self.search(before, &visit, exact.is_none().then_some(self.style.nodes));
-        if let Some(shares) = exact.map(|result| Shares::of_points(result as u8)) {
-            opinion.is_plain &= (shares.expected() - opinion.shares.expected()).abs() < SURPRISE;
-            opinion.shares = shares;
-        }
-        Visit { opinion: Some(opinion), best: Some(mv), is_cut: exact.is_some(), ..visit }
+        self.search(before, visit, self.style.nodes)
     }
 
     fn list_moves(&mut self, board: &B) {
@@ -204,32 +195,27 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
         movegen::generate(board, &mut self.moves);
     }
 
-    /// The best of the listed moves, or without `nodes` the network's guess.
-    fn search(&mut self, before: &[Visit<B>], visit: &Visit<B>, nodes: Option<u64>) -> (B::Move, Opinion) {
-        let keys = recent(before, visit.counts).chain([visit.board.key()]);
-        let start = self.quick.start(&visit.board, visit.counts, keys);
+    /// The visit with the best of the listed moves.
+    fn search(&mut self, before: &[Visit<B>], visit: Visit<B>, nodes: u64) -> Visit<B> {
+        let Visit { board, counts, .. } = visit;
         let choice = self.cpu.call(
             #[inline(always)]
-            || match nodes {
-                Some(nodes) => self.quick.choose(&start, &mut self.moves, nodes),
-                None => self.quick.guess(&start, &mut self.moves),
-            },
+            || self.quick.choose((board, counts), recent(before, counts), &mut self.moves, nodes),
         );
-        let shares = Shares::of_prospect(choice.prospect);
-        (choice.mv, Opinion { shares, score: choice.score, is_plain: shares.certainty() > PLAIN })
+        let said = Shares::of_prospect(choice.prospect);
+        let shares = choice.truth.map_or(said, |result| Shares::of_points(result as u8));
+        let is_plain = said.certainty() > PLAIN && (shares.expected() - said.expected()).abs() < SURPRISE;
+        let opinion = Some(Opinion { shares, score: choice.score, is_plain });
+        Visit { opinion, best: Some(choice.mv), is_cut: choice.truth.is_some(), ..visit }
     }
 
-    /// A label blends a position's own search with the label of the next one.
     fn label(&mut self, line: &[Visit<B>]) {
-        let mut later = None;
+        let mut hindsight = Hindsight::new(self.style.lambda, None);
         for visit in line.iter().rev() {
-            later = later.filter(|_| !visit.is_cut).map(|shares: Shares| shares.reversed_if(true));
-            let Some(Opinion { shares: own, score, .. }) = visit.opinion else { continue };
-            let shares = later.map_or(own, |later| own.towards(later, self.style.lambda));
-            later = Some(shares);
-            if visit.best.is_some() && !movegen::has_capture(&visit.board) {
-                self.labels.push((visit.board, Target::new(&visit.board, shares, score)));
-            }
+            hindsight.forget_if(visit.is_cut);
+            let Some(Opinion { shares, score, .. }) = visit.opinion else { continue };
+            let target = hindsight.label(&visit.board, shares, score).filter(|_| visit.best.is_some());
+            self.labels.extend(target.map(|target| (visit.board, target)));
         }
     }
 }

@@ -61,7 +61,7 @@ fn with_searcher<T>(work: impl FnOnce(&mut Searcher) -> T) -> anyhow::Result<T> 
 fn stage_ranges(most: Option<&[u32]>, start: Option<&Network>) -> Vec<Range<u32>> {
     let fewest: Vec<u32> = match (most, start) {
         (Some(most), _) => most.iter().map(|most| most + 1).chain([0]).collect(),
-        (None, Some(start)) => start.stages.iter().map(|stage| stage.fewest_pieces).collect(),
+        (None, Some(start)) => start.stages().iter().map(|stage| stage.fewest_pieces).collect(),
         (None, None) => vec![0],
     };
     fewest.iter().zip([&u32::MAX].into_iter().chain(&fewest)).map(|(&fewest, &end)| fewest..end).collect()

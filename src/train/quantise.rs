@@ -104,7 +104,7 @@ pub(super) fn to_stage(model: &Model, variant: Variant) -> Stage {
 
 /// The weights of the stage that judges the most of these numbers of `pieces`.
 pub(super) fn model_for(network: &Network, pieces: &Range<u32>) -> Model {
-    to_model(&network.stages[network.stage_for(pieces.end - 1)])
+    to_model(&network.stages()[network.stage_for(pieces.end - 1)])
 }
 
 fn to_model(stage: &Stage) -> Model {
@@ -155,9 +155,9 @@ mod tests {
 
     fn compare_with_floats<B: Board>() {
         let network = Network::built_in(B::SPEC.variant);
-        let models: Vec<Model> = network.stages.iter().map(to_model).collect();
+        let models: Vec<Model> = network.stages().iter().map(to_model).collect();
         let again = to_stage(&models[0], B::SPEC.variant);
-        assert!(again.rows.iter().zip(&network.stages[0].rows).all(|(a, b)| a.0 == b.0));
+        assert!(again.rows.iter().zip(&network.stages()[0].rows).all(|(a, b)| a.0 == b.0));
         let (mut board, mut random) = (B::start(), fastrand::Rng::with_seed(1));
         let mut evaluator = Evaluator::new(&network, Kernel::detect());
         let mut total_error = 0.0;

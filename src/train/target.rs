@@ -2,7 +2,7 @@
 
 use super::sigmoid;
 use crate::eval::{Odds, UNITS_PER_LOGIT};
-use crate::rules::{Board, Tops};
+use crate::rules::{Board, Color, Tops, movegen};
 use crate::search::Prospect;
 use crate::search::score::Score;
 use crate::tables::Wdl;
@@ -125,6 +125,34 @@ impl Target {
             slopes[1 - sure] += weight * LARGEST_MISS * sigmoid(outputs[1 - sure]);
         }
         (slopes, said.expected() - self.shares.expected())
+    }
+}
+
+/// Labels a game from its end. A label blends a position's own search with the label of the next position.
+pub(super) struct Hindsight {
+    /// The weight of the next position's label.
+    lambda: f32,
+    for_white: Option<Shares>,
+}
+
+impl Hindsight {
+    /// With the game's result for White, if it has one.
+    pub fn new(lambda: f32, for_white: Option<Shares>) -> Hindsight {
+        Hindsight { lambda, for_white }
+    }
+
+    /// For where the later positions say nothing of the earlier ones, as after a random move.
+    pub fn forget_if(&mut self, is_cut: bool) {
+        self.for_white.take_if(|_| is_cut);
+    }
+
+    /// Goes back to a position with these chances and this score. Only a quiet one is learnt.
+    pub fn label<B: Board>(&mut self, board: &B, own: Shares, score: Score) -> Option<Target> {
+        let is_black = board.side() == Color::Black;
+        let shares =
+            self.for_white.map_or(own, |later| own.towards(later.reversed_if(is_black), self.lambda));
+        self.for_white = Some(shares.reversed_if(is_black));
+        (!movegen::has_capture(board)).then(|| Target::new(board, shares, score))
     }
 }
 

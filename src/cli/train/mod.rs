@@ -134,11 +134,7 @@ fn calibrate(args: Calibrate) -> Outcome {
     let calibration = settling.calibrate(&bar, interrupt::catch())?;
     bar.finish_and_clear();
     let Some(calibration) = calibration else { return Ok(ExitCode::from(interrupt::EXIT_STATUS)) };
-    save(
-        &Network { calibration, ..Network::new(network.variant, network.stages.clone()) },
-        &output,
-        &args.out,
-    )
+    save(&network.with_calibration(calibration), &output, &args.out)
 }
 
 fn save(network: &Network, output: &Output, out: &Path) -> Outcome {
