@@ -12,6 +12,10 @@ const LEAST_RESERVE: Duration = Duration::from_millis(30);
 const LONG_GAME: u32 = 160;
 /// When lag has a claim on all that is left, a move still gets this share of it, and is not blind.
 const LEAST_SHARE: u32 = 500;
+/// No move takes more than this many times its target.
+const OVERRUN: u32 = 6;
+/// A larger change of score between iterations earns no more time.
+const LARGEST_SWING: Score = 40;
 
 /// How the iterations so far have gone.
 #[derive(Default)]
@@ -29,12 +33,13 @@ impl Trend {
     }
 
     /// The per cent of the usual time that the move deserves: more while the best move is changing
-    /// or the score is falling. Scores swing with the parity of the depth, so like is compared with like.
+    /// or the score is swinging, either way.
     fn interest(&self, params: &Params) -> u32 {
-        let fall =
-            self.scores[2].zip(self.scores[0]).map_or(0, |(before, now)| (before - now).clamp(-10, 40));
+        let [now, earlier @ ..] = self.scores;
+        let swings = earlier.into_iter().filter_map(|before| Some((before? - now?).abs()));
+        let swing = swings.max().unwrap_or(0).min(LARGEST_SWING);
         let doubt = params.time_doubt * (4 - self.steady_for.min(8) as i32) / 4;
-        ((100 + doubt) * (100 + params.time_fall * fall / 40) / 100).max(10) as u32
+        ((100 + doubt) * (100 + params.time_swing * swing / LARGEST_SWING) / 100).max(10) as u32
     }
 }
 
@@ -75,7 +80,7 @@ fn shares(clock: Clock, overhead: Duration, params: &Params) -> (Duration, Durat
     let target = (available / moves).saturating_add(gain / 2);
     let most = available / 5 * if clock.moves_to_go == Some(1) { 4 } else { 3 };
     let least = if clock.moves_to_go.is_none() { usable / LEAST_SHARE } else { Duration::ZERO };
-    (target.min(most).max(least), target.saturating_mul(4).min(most).max(least))
+    (target.min(most).max(least), target.saturating_mul(OVERRUN).min(most).max(least))
 }
 
 #[cfg(test)]
@@ -103,6 +108,17 @@ mod tests {
     fn clock(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> Clock {
         let [remaining, increment] = [remaining, increment].map(Duration::from_millis);
         Clock { remaining, increment, moves_to_go }
+    }
+
+    #[test]
+    fn a_score_that_swings_either_way_gets_more_time() {
+        let interest = |scores: [Score; 3]| {
+            let mut trend = Trend::default();
+            scores.into_iter().for_each(|score| trend.add(score, 4));
+            trend.interest(&Params::of(Variant::Russian))
+        };
+        let swinging = [[0, 0, 50], [0, 0, -50], [0, 50, 0], [-900, 0, 0]].map(interest);
+        assert_eq!((interest([30; 3]), swinging), (100, [170; 4]));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::ordering::Ends;
 use super::score::{Score, win_in};
-use crate::rules::{Board, MoveCounts};
+use crate::rules::{Board, MoveCounts, movegen};
 
 /// A position with what the draw rules need to know of the way there.
 #[derive(Clone, Copy)]
@@ -11,9 +11,16 @@ pub(super) struct Node<B> {
     pub key: u64,
     pub counts: MoveCounts,
     pub ply: usize,
+    /// Not 0 while the line is a sacrifice, in which every step lets the other side capture. It falls
+    /// with each such offer. Until then the line is not given up for its score, nor at the horizon.
+    pub offers: u8,
 }
 
 impl<B: Board> Node<B> {
+    pub fn new(board: B, counts: MoveCounts, ply: usize) -> Node<B> {
+        Node { board, key: board.key(), counts, ply, offers: 0 }
+    }
+
     /// The move is made in the child itself, since a board of towers is costly to copy twice.
     #[inline(always)]
     pub fn child(&self, mv: B::Move) -> Node<B> {
@@ -34,6 +41,9 @@ impl<B: Board> Node<B> {
     pub fn after_step(&self, step: Ends) -> Node<B> {
         let mut child = *self;
         child.board.make_step(step.from(), step.to());
+        if self.offers > 0 {
+            child.offers = if movegen::has_capture(&child.board) { self.offers - 1 } else { 0 };
+        }
         child.counts = if child.board.tops().kings == 0 {
             MoveCounts::default()
         } else {

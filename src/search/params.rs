@@ -37,7 +37,7 @@ macro_rules! params {
 
 params! {
     /// Half the width of the first aspiration window.
-    aspiration = 12, 4..=200, step 3;
+    aspiration = 18, 4..=200, step 3;
     /// Up to this depth a quiet node's static score is heeded.
     static_depth = 12, 0..=30, step 0;
     /// One that is `base + margin * depth` above beta cuts the node off.
@@ -47,9 +47,11 @@ params! {
     threat_margin = 60, 0..=9999, step 15;
     /// Up to this depth, a static score that is `margin * (depth + 1)` below beta cuts a node off too.
     razor_depth = 3, 0..=12, step 0;
-    razor_margin = 50, 0..=1000, step 8;
+    razor_margin = 65, 0..=1000, step 8;
+    /// A shallower search that fell short of beta by this for each ply that it lacks, and one more, is believed.
+    shortfall_margin = 30, 0..=9999, step 6;
     /// The plies that a first, shallower search goes without, for each 1,024 of static score above beta.
-    spare_rate = 29, 0..=200, step 6;
+    spare_rate = 38, 0..=200, step 6;
     /// Late moves are reduced by `base + slope * ln(depth) * ln(rank)` hundredths of a ply.
     reduction_base = 90, 0..=300, step 20;
     reduction_slope = 50, 0..=200, step 10;
@@ -62,6 +64,8 @@ params! {
     /// From this depth a hash move that is far better than the rest is extended.
     singular_depth = 6, 4..=99, step 0;
     singular_margin = 40, 0..=500, step 12;
+    /// At this many plies of the principal variation, a sacrifice is followed to its end.
+    sacrifice_plies = 2, 0..=128, step 0;
     /// Whether the only legal move costs no depth.
     single_reply = 1, 0..=1, step 0;
     /// Whether a choice of captures beyond the last ply is hashed. Only towers' exchanges are long enough.
@@ -71,18 +75,23 @@ params! {
     /// The number of moves that the clock is shared among.
     moves_ahead = 12, 4..=60, step 0;
     /// The per cent more time for a best move that has just changed, and less for one that has long stayed.
-    time_doubt = 40, 0..=90, step 0;
-    /// The per cent more time when the score has fallen by 40 or more.
-    time_fall = 60, 0..=300, step 0;
+    time_doubt = 55, 0..=90, step 0;
+    /// The per cent more time when the score has swung by 40 or more.
+    time_swing = 70, 0..=300, step 0;
 }
 
 impl Params {
     pub const fn of(variant: Variant) -> Params {
         let long_game = Params { moves_ahead: 20, ..Params::RUSSIAN };
+        // A piece that is taken stays on the board, so an offer is often the point of a move, and
+        // there are too many to follow each to its end.
+        let towers = Params { reduction_offer: -100, sacrifice_plies: 0, ..long_game };
         match variant.spec().variant {
-            // A piece that is taken stays on the board, so an offer is often the point of a move.
-            Variant::Bashni => Params { reduction_offer: -180, hashed_exchanges: 1, ..long_game },
-            Variant::Laska => Params { reduction_offer: -100, ..long_game },
+            Variant::Bashni => {
+                Params { reduction_offer: -180, hashed_exchanges: 1, moves_ahead: 16, ..towers }
+            }
+            Variant::Laska => Params { static_margin: 50, spare_rate: 29, ..towers },
+            Variant::Poddavki => Params { sacrifice_plies: 128, ..Params::RUSSIAN },
             Variant::Spantsiretti => long_game,
             _ => Params::RUSSIAN,
         }

@@ -190,7 +190,7 @@ mod tests {
         }
         let root = game.clone();
         let mut path = Path::new(&root, rules);
-        let mut node = Node { board, key: board.key(), counts: root.now.counts, ply: 0 };
+        let mut node = Node::new(board, root.now.counts, 0);
         while node.ply < 120 {
             let mv = choose(&board, &game)?;
             (board, node) = (game.play(&board, mv, rules), node.child(mv));

@@ -14,6 +14,10 @@ use super::worker::Worker;
 use crate::rules::{Board, BoardMove, movegen};
 use crate::support::cpu::Cpu;
 
+/// In a shallower search, the sacrifices would be most of the tree.
+const FIRST_SACRIFICE_DEPTH: i32 = 8;
+const MOST_OFFERS: i32 = 12;
+
 impl<B: Board, C: Cpu> Worker<'_, B, C> {
     /// The score of a move of `node` in the window of `query`, with its replies in the next ply's
     /// line. `rank` is the number of moves that were searched before it.
@@ -22,12 +26,24 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         if rank > 0 {
             let reductions = Reductions::new(&self.params, query.depth, -self.params.reduction_pv);
             let reduction = if mv.is_capture() { 0 } else { reductions.of(rank, &child.board) };
+            let child = Node { offers: self.offers_after(mv, &child, query.depth), ..child };
             let score = self.scout_move(&child, query.alpha + 1, query.depth - 1, reduction);
             if score <= query.alpha {
                 return score;
             }
         }
         -self.search(&child, query.reply(query.depth - 1))
+    }
+
+    /// The offers for which a move is followed as a sacrifice. The search is sure to miss a long
+    /// combination otherwise, since each offer looks like a blunder and is reduced.
+    fn offers_after(&self, mv: B::Move, child: &Node<B>, depth: i32) -> u8 {
+        let is_followed = child.ply as i32 <= self.params.sacrifice_plies && depth >= FIRST_SACRIFICE_DEPTH;
+        if is_followed && (mv.is_capture() || movegen::has_capture(&child.board)) {
+            (depth / 2).min(MOST_OFFERS) as u8
+        } else {
+            0
+        }
     }
 
     fn search(&mut self, node: &Node<B>, query: Query) -> Score {

@@ -60,8 +60,7 @@ impl<B: Board, C: Cpu> Quick<'_, B, C> {
         moves: &mut [B::Move],
         nodes: u64,
     ) -> Choice<B> {
-        let key = board.key();
-        let root = Node { board, key, counts, ply: self.0.path.assume(before.chain([key])) };
+        let root = Node::new(board, counts, self.0.path.assume(before.chain([board.key()])));
         let truth = self.0.table_result(&board);
         // Within the tables the network plays unaided, which leads to the endings that it gets wrong.
         let reach = truth.map(|_| self.0.leave_tables());

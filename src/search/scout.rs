@@ -3,7 +3,7 @@
 //!
 //! There is no null-move pruning: zugzwang is routine in draughts, so passing proves nothing.
 
-use super::forecast::Forecast;
+use super::forecast::{Forecast, shortfall};
 use super::hash::{Bound, Entry};
 use super::node::Node;
 use super::ordering::Ends;
@@ -18,13 +18,13 @@ use crate::support::cpu::Cpu;
 impl<B: Board, C: Cpu> Worker<'_, B, C> {
     #[inline(always)]
     pub fn scout(&mut self, node: &Node<B>, beta: Score, depth: i32) -> Score {
-        if depth <= 0 {
+        if depth <= 0 && node.offers == 0 {
             return self.quiesce(node, beta);
         }
         self.cpu.call_with(
             self,
             node,
-            (beta, depth),
+            (beta, depth.max(1)),
             #[inline(always)]
             |worker, node, (beta, depth)| worker.visit(node, beta, depth),
         )
@@ -113,6 +113,9 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             return Forecast::NONE;
         }
         let score = self.evaluate(node);
+        if node.offers > 0 && score < beta {
+            return Forecast::NONE;
+        }
         Forecast::of(&self.params, score, movegen::is_threatened::<B>(node.board.tops()), beta, depth)
     }
 
@@ -124,6 +127,10 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         if let Some(entry) = entry {
             if self.answers(node, &entry, sweep) {
                 return entry.score;
+            } else if node.offers == 0
+                && let Some(most) = shortfall(&self.params, &entry, sweep.beta, sweep.depth)
+            {
+                return most;
             }
             sweep.hash_move = entry.best;
             // A search that has fallen short knows more than the static score.

@@ -268,7 +268,7 @@ mod tests {
         let memory = memory.boards(1, &setup.network).next().unwrap();
         with_board!(game.position().single_board().unwrap(), board => with_cpu!(false, cpu => {
             let mut worker = Worker::new(&job, cpu, game.lane(0), memory, 0, true);
-            let node = Node { board: *board, key: board.key(), counts: game.lane(0).now.counts, ply: MAX_PLY };
+            let node = Node::new(*board, game.lane(0).now.counts, MAX_PLY);
             (worker.scout(&node, 0, 5), worker.evaluate(&node))
         }))
     }

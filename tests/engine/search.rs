@@ -46,6 +46,20 @@ fn win_distances_are_exact() {
 }
 
 #[test]
+fn a_long_combination_is_found_early() {
+    for fen in [
+        "B:Wa1,c1,g1,d2,f2,h2,c3,e3,d4,f4,h4:Ba5,c5,b6,d6,f6,h6,a7,e7,g7,f8,h8",
+        "W:Wa1,c1,g1,d2,a3,c3,e3,b4,f4,h4:Ba5,c5,e5,b6,d6,h6,e7,g7,b8,f8",
+        "B:Wa1,b2,d2,h2,a3,c3,g3,f4,h4:Ba5,c5,e5,b6,f6,h6,e7,d8,h8",
+    ] {
+        let score = score(&script(format!("{NO_TABLES}\nposition fen {fen}\ngo depth 12")));
+        let is_won =
+            |(kind, value): (&str, &str)| value.parse::<i32>().unwrap() > if kind == "cp" { 60 } else { 0 };
+        assert!(score.split_once(' ').is_some_and(is_won), "{fen}: {score}");
+    }
+}
+
+#[test]
 fn poddavki_is_won_by_giving_everything_away() {
     let output = script("setoption name UCI_Variant value poddavki\nposition fen W:Wc3:Be5\ngo mate 1");
     assert_eq!((score(&output).as_str(), last_value(&output, "bestmove")), ("mate 1", "c3-d4"));

@@ -100,7 +100,7 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
         moves.sort_by_key(|root_move| root_move.advice.rank);
         Root {
             worker: Worker::new(job, cpu, game, memory, tables.table_pieces, is_main),
-            node: Node { board: *board, key: board.key(), counts: game.now.counts, ply: 0 },
+            node: Node::new(*board, game.now.counts, 0),
             game,
             settled: moves[..moves.len().min(*lines)].to_vec(),
             moves,
