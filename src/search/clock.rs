@@ -13,7 +13,7 @@ const LONG_GAME: u32 = 160;
 /// When lag has a claim on all that is left, a move still gets this share of it, and is not blind.
 const LEAST_SHARE: u32 = 500;
 /// No move takes more than this many times its target.
-const OVERRUN: u32 = 6;
+const OVERRUN: u32 = 5;
 /// A larger change of score between iterations earns no more time.
 const LARGEST_SWING: Score = 40;
 
