@@ -64,7 +64,7 @@ fn a_solved_position_brings_no_flood_and_a_table_win_is_a_win() {
 #[test]
 fn a_position_just_beyond_the_tables_gets_a_hint() {
     let hint = |fen: &str| attempt(&format!("analyse {fen} --depth 2"), &[], "").2;
-    assert!(hint("W:Wa1,c1,e1:Bb8,d8").contains("tables build --pieces 5"));
+    assert!(hint("W:Wa1,c1,Ke1:BKb8,h8").contains("tables build --pieces 5"));
     assert_eq!(
         [hint("startpos"), hint("W:Wa1,c1:Bb8,d8"), hint("W:Wa1,c1,e1:Bb8,d8 --variant bashni")],
         ["", "", ""]
