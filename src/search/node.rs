@@ -12,7 +12,7 @@ pub(super) struct Node<B> {
     pub counts: MoveCounts,
     pub ply: usize,
     /// Not 0 while the line is a sacrifice, in which every step lets the other side capture. It falls
-    /// with each such offer. Until then the line is not given up for its score, nor at the horizon.
+    /// with each such offer. Meanwhile the line is not given up for its score, nor at the horizon.
     pub offers: u8,
 }
 

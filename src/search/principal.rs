@@ -17,6 +17,8 @@ use crate::support::cpu::Cpu;
 /// In a shallower search, the sacrifices would be most of the tree.
 const FIRST_SACRIFICE_DEPTH: i32 = 8;
 const MOST_OFFERS: i32 = 12;
+/// Among more kings than this, so many steps are offers that following them costs many plies of depth.
+const MOST_KINGS: u32 = 4;
 
 impl<B: Board, C: Cpu> Worker<'_, B, C> {
     /// The score of a move of `node` in the window of `query`, with its replies in the next ply's
@@ -38,7 +40,9 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
     /// The offers for which a move is followed as a sacrifice. The search is sure to miss a long
     /// combination otherwise, since each offer looks like a blunder and is reduced.
     fn offers_after(&self, mv: B::Move, child: &Node<B>, depth: i32) -> u8 {
-        let is_followed = child.ply as i32 <= self.params.sacrifice_plies && depth >= FIRST_SACRIFICE_DEPTH;
+        let is_followed = child.ply as i32 <= self.params.sacrifice_plies
+            && depth >= FIRST_SACRIFICE_DEPTH
+            && child.board.tops().kings.count_ones() <= MOST_KINGS;
         if is_followed && (mv.is_capture() || movegen::has_capture(&child.board)) {
             (depth / 2).min(MOST_OFFERS) as u8
         } else {

@@ -48,11 +48,11 @@ fn win_distances_are_exact() {
 #[test]
 fn a_long_combination_is_found_early() {
     for fen in [
-        "B:Wa1,c1,g1,d2,f2,h2,c3,e3,d4,f4,h4:Ba5,c5,b6,d6,f6,h6,a7,e7,g7,f8,h8",
-        "W:Wa1,c1,g1,d2,a3,c3,e3,b4,f4,h4:Ba5,c5,e5,b6,d6,h6,e7,g7,b8,f8",
-        "B:Wa1,b2,d2,h2,a3,c3,g3,f4,h4:Ba5,c5,e5,b6,f6,h6,e7,d8,h8",
+        "B:Wa1,e1,b2,d2,f2,h2,g3,b4,a5:Bh4,e5,g5,h6,a7,c7,b8,f8,h8",
+        "B:Wf2,h2,a3,c3,b4,h4,a5,h6:Bf4,c5,d6,f6,c7,b8,f8,h8",
+        "B:Wa1,g1,b2,h2,a3,c3,e3,h4:Ba5,c5,e5,g7,b8,d8,f8,h8",
     ] {
-        let score = score(&script(format!("{NO_TABLES}\nposition fen {fen}\ngo depth 12")));
+        let score = score(&script(format!("{NO_TABLES}\nposition fen {fen}\ngo depth 10")));
         let is_won =
             |(kind, value): (&str, &str)| value.parse::<i32>().unwrap() > if kind == "cp" { 60 } else { 0 };
         assert!(score.split_once(' ').is_some_and(is_won), "{fen}: {score}");
