@@ -6,9 +6,10 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_mut, cast_ref};
 
 use super::network::{
-    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
-    SQUARE_SHIFT, SUM_ONE, WIDTH,
+    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, PRODUCT_SHIFT, PRODUCTS, SECOND, SECOND_SHIFT, SQUARE_SHIFT,
+    SUM_ONE,
 };
+use super::row::{Row, WIDTH};
 
 type Sums = [__m256i; WIDTH / 16];
 type FirstLayer = [__m256i; FIRST / 8];

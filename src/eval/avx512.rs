@@ -7,9 +7,10 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_mut, cast_ref};
 
 use super::network::{
-    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, Output, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
-    SQUARE_SHIFT, SUM_ONE, WIDTH,
+    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, Output, PRODUCT_SHIFT, PRODUCTS, SECOND, SECOND_SHIFT,
+    SQUARE_SHIFT, SUM_ONE,
 };
+use super::row::{Row, WIDTH};
 
 type Sums = [__m512i; WIDTH / 32];
 type SecondLayer = [__m512i; SECOND / 16];

@@ -1,7 +1,8 @@
 //! The choice among the ways to compute the network. There is one file for each instruction set.
 
-use super::network::{Head, Row};
+use super::network::Head;
 use super::portable;
+use super::row::Row;
 #[cfg(target_arch = "x86_64")]
 use crate::support::cpu::{Modern, Wide};
 

@@ -13,7 +13,7 @@ pub(crate) mod network;
 mod odds;
 mod planes;
 mod portable;
-mod row;
+pub(crate) mod row;
 mod score_cache;
 mod shape;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -27,7 +27,8 @@ pub(crate) use odds::Odds;
 pub(crate) use score_cache::ScoreCache;
 
 use crate::rules::{Board, Color};
-use network::{MAX_STAGES, Row, Stage};
+use network::{MAX_STAGES, Stage};
+use row::Row;
 use towers::TowerRows;
 
 /// Scores are the log-odds of the expected result, times this.

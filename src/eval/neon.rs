@@ -6,9 +6,10 @@ use std::arch::aarch64::*;
 use bytemuck::{cast, cast_ref};
 
 use super::network::{
-    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, Output, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
-    SQUARE_SHIFT, SUM_ONE, WIDTH,
+    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, Output, PRODUCT_SHIFT, PRODUCTS, SECOND, SECOND_SHIFT,
+    SQUARE_SHIFT, SUM_ONE,
 };
+use super::row::{Row, WIDTH};
 
 type FirstLayer = [int32x4_t; FIRST / 4];
 type SecondLayer = [int32x4_t; SECOND / 4];

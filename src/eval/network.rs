@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 
 use super::calibration::{Calibration, Curve};
-pub(crate) use super::row::{Row, WIDTH};
+use super::row::{Row, WIDTH};
 use super::towers::TowerRows;
 use super::{features, planes};
 use crate::rules::{Variant, catalogue};
@@ -275,7 +275,7 @@ impl Network {
     pub(crate) fn adopt(path: &Path, variant: Variant) -> Result<Network, FileError> {
         load(path, MAX_FILE_SIZE, |bytes| {
             let network = Network::from_bytes(bytes)?;
-            let fits = network.stages[0].rows.len() == features::input_count(variant.spec());
+            let fits = features::input_count(network.variant.spec()) == features::input_count(variant.spec());
             ensure!(fits, "it is a network for {}, which has another board than {variant}", network.variant);
             Ok(Network { variant: variant.spec().variant, ..network })
         })

@@ -1,8 +1,9 @@
 //! The network's arithmetic in portable code. Each vector path gives exactly these results.
 
 use super::network::{
-    ACTIVATION_ONE, FIRST_SHIFT, Head, PRODUCT_SHIFT, PRODUCTS, Row, SECOND_SHIFT, SQUARE_SHIFT, SUM_ONE,
+    ACTIVATION_ONE, FIRST_SHIFT, Head, PRODUCT_SHIFT, PRODUCTS, SECOND_SHIFT, SQUARE_SHIFT, SUM_ONE,
 };
+use super::row::Row;
 
 /// Adds the first row of each pair to the sums and subtracts the second. The compiler turns this
 /// into vector code for any target. Sums wrap, so that even absurd weights give the same score.

@@ -6,9 +6,10 @@ use std::arch::wasm32::*;
 use bytemuck::{cast, cast_ref};
 
 use super::network::{
-    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, Output, PRODUCT_SHIFT, PRODUCTS, Row, SECOND, SECOND_SHIFT,
-    SQUARE_SHIFT, SUM_ONE, WIDTH,
+    ACTIVATION_ONE, FIRST, FIRST_SHIFT, Head, Output, PRODUCT_SHIFT, PRODUCTS, SECOND, SECOND_SHIFT,
+    SQUARE_SHIFT, SUM_ONE,
 };
+use super::row::{Row, WIDTH};
 
 type FirstLayer = [v128; FIRST / 4];
 type SecondLayer = [v128; SECOND / 4];

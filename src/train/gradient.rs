@@ -8,7 +8,8 @@ use bytemuck::Zeroable;
 use super::model::{FloatHead, Model};
 use super::samples::{Sample, Samples};
 use crate::eval::Kernel;
-use crate::eval::network::{FIRST, PRODUCTS, SECOND, WIDTH};
+use crate::eval::network::{FIRST, PRODUCTS, SECOND};
+use crate::eval::row::WIDTH;
 
 const BLOCK: usize = 16;
 /// The part of a product that is summed in registers.

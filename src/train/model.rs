@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 
-use crate::eval::network::{FIRST, HEADS, PRODUCTS, SECOND, WIDTH};
+use crate::eval::network::{FIRST, HEADS, PRODUCTS, SECOND};
+use crate::eval::row::WIDTH;
 
 /// The largest first-layer weight of a head that fits in a byte.
 pub(super) const MAX_BYTE_WEIGHT: f32 = 1.98;
