@@ -7,6 +7,8 @@ mod board_state;
 mod host;
 pub(crate) mod hub;
 #[cfg(feature = "cli")]
+mod outlet;
+#[cfg(feature = "cli")]
 mod serve;
 mod session;
 mod text;

@@ -7,14 +7,14 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, Write};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::host::{Job, Output, Urgency};
+use super::host::{Job, Urgency};
+use super::outlet::Outlet;
 use super::session::{Conversation, Dialect};
 use super::text::first_word;
 use crate::engine::Engine;
@@ -26,7 +26,7 @@ use crate::tables::stock::usual_tables;
 const MAX_LINE: usize = 1 << 20;
 /// Commands that wait for a search may take this many bytes; more are refused.
 const MAX_WAITING: usize = 8 << 20;
-/// How often a silent search checks that someone still reads its output.
+/// How often a silent search sends its held lines, and checks that someone still reads them.
 const PATROL: Duration = Duration::from_millis(200);
 
 /// Several times what the deepest line needs; untouched stack costs no memory.
@@ -62,21 +62,14 @@ struct Running {
 /// Speaks a protocol until `quit` or the end of input. Without a `dialect`, the first command picks one.
 pub(crate) fn serve(
     input: impl BufRead + Send + 'static,
-    mut output: impl Write + Send + 'static,
+    output: impl Write + Send + 'static,
     dialect: Option<Dialect>,
 ) -> Result<()> {
-    let closed = Arc::new(AtomicBool::new(false));
-    let out = Output::new({
-        let closed = closed.clone();
-        move |lines| {
-            let sent = output.write_all(format!("{lines}\n").as_bytes()).and_then(|()| output.flush());
-            closed.fetch_or(sent.is_err(), Relaxed);
-        }
-    });
-    let mut conversation = Conversation::new(Engine::new()?, Platform::default(), out.clone(), dialect);
+    let outlet = Outlet::new(output);
+    let mut conversation = Conversation::new(Engine::new()?, Platform::default(), outlet.prompt(), dialect);
     conversation.host.engine.find_tables_with(usual_tables);
     let ((messages, inbox), (jobs, to_do)) = (mpsc::sync_channel(2), mpsc::channel());
-    let finished = messages.clone();
+    let (out, finished) = (outlet.clone(), messages.clone());
     let worker =
         thread::Builder::new().stack_size(STACK_SIZE).spawn(move || work(&to_do, &out, &finished))?;
     thread::Builder::new().spawn(move || read_lines(input, &messages))?;
@@ -95,10 +88,11 @@ pub(crate) fn serve(
             Ok(Message::Line(input)) if !server.input_over => server.receive(input),
             Ok(Message::EndOfInput) => server.end_input(),
             Ok(Message::SearchOver) => server.running = None,
-            Ok(Message::Line(_)) | Err(RecvTimeoutError::Timeout) => {}
+            Ok(Message::Line(_)) => {}
+            Err(RecvTimeoutError::Timeout) => outlet.flush(),
             Err(RecvTimeoutError::Disconnected) => break,
         }
-        if closed.load(Relaxed) {
+        if outlet.is_closed() {
             server.abandon();
         }
         server.advance();
@@ -108,13 +102,14 @@ pub(crate) fn serve(
 }
 
 /// Runs the jobs. Whoever stops a search or ends its pondering wakes this thread.
-fn work(jobs: &Receiver<Job>, out: &Output, messages: &SyncSender<Message>) {
+fn work(jobs: &Receiver<Job>, outlet: &Arc<Outlet>, messages: &SyncSender<Message>) {
     for job in jobs {
-        let answer = job.run(out);
+        let answer = job.run(&outlet.for_search());
         while !answer.is_due() {
+            outlet.flush();
             thread::park();
         }
-        out.send(answer.line);
+        outlet.prompt().send(answer.line);
         let _ = messages.send(Message::SearchOver);
     }
 }
