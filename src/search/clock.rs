@@ -17,6 +17,9 @@ const OVERRUN: u32 = 5;
 /// A larger change of score between iterations earns no more time.
 const LARGEST_SWING: Score = 40;
 
+/// Roughly what one thread searches.
+const NODES_A_MICROSECOND: u64 = 8;
+
 /// How the iterations so far have gone.
 #[derive(Default)]
 pub(super) struct Trend {
@@ -57,6 +60,12 @@ impl Budget {
         let shares = limits.clock.map(|clock| shares(clock, limits.overhead, params));
         let deadline = shares.map(|(_, most)| most).into_iter().chain(limits.move_time).min();
         Budget { target: shares.map(|(target, _)| target), deadline, params: *params }
+    }
+
+    /// Roughly the nodes that there is time for.
+    pub fn nodes(&self, threads: usize) -> Option<u64> {
+        let time = self.target.into_iter().chain(self.deadline).min()?;
+        u64::try_from(time.as_micros()).ok()?.checked_mul(NODES_A_MICROSECOND * threads as u64)
     }
 
     /// Whether to stop between iterations.

@@ -60,6 +60,14 @@ impl Crew {
         (cfg!(feature = "threads") || threads <= 1).then_some(())
     }
 
+    pub fn threads(&self) -> usize {
+        #[cfg(feature = "threads")]
+        if let Some((_, memories)) = &self.helpers {
+            return 1 + memories.len();
+        }
+        1
+    }
+
     pub fn clear(&mut self) {
         self.leader.clear();
         #[cfg(feature = "threads")]

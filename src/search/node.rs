@@ -2,7 +2,7 @@
 
 use super::ordering::Ends;
 use super::score::{Score, win_in};
-use crate::rules::{Board, MoveCounts, movegen};
+use crate::rules::{Board, BoardMove, MoveCounts, movegen};
 
 /// A position with what the draw rules need to know of the way there.
 #[derive(Clone, Copy)]
@@ -21,11 +21,27 @@ impl<B: Board> Node<B> {
         Node { board, key: board.key(), counts, ply, offers: 0 }
     }
 
+    /// Towers follow no sacrifices: they have too many offers.
+    #[inline(always)]
+    pub fn is_sacrifice(&self) -> bool {
+        !B::SPEC.towers && self.offers > 0
+    }
+
+    #[inline(always)]
+    fn count_offer(&mut self) {
+        if self.is_sacrifice() {
+            self.offers = if movegen::has_capture(&self.board) { self.offers - 1 } else { 0 };
+        }
+    }
+
     /// The move is made in the child itself, since a board of towers is costly to copy twice.
     #[inline(always)]
     pub fn child(&self, mv: B::Move) -> Node<B> {
         let mut child = *self;
         child.board.make(mv);
+        if !mv.is_capture() {
+            child.count_offer();
+        }
         // Without a king no count can draw, and the first king restarts them all.
         child.counts = if child.board.tops().kings == 0 {
             MoveCounts::default()
@@ -41,9 +57,7 @@ impl<B: Board> Node<B> {
     pub fn after_step(&self, step: Ends) -> Node<B> {
         let mut child = *self;
         child.board.make_step(step.from(), step.to());
-        if self.offers > 0 {
-            child.offers = if movegen::has_capture(&child.board) { self.offers - 1 } else { 0 };
-        }
+        child.count_offer();
         child.counts = if child.board.tops().kings == 0 {
             MoveCounts::default()
         } else {

@@ -83,9 +83,8 @@ params! {
 impl Params {
     pub const fn of(variant: Variant) -> Params {
         let long_game = Params { moves_ahead: 20, ..Params::RUSSIAN };
-        // A piece that is taken stays on the board, so an offer is often the point of a move, and
-        // there are too many to follow each to its end.
-        let towers = Params { reduction_offer: -100, sacrifice_plies: 0, ..long_game };
+        // A piece that is taken stays on the board, so an offer is often the point of a move.
+        let towers = Params { reduction_offer: -100, ..long_game };
         match variant.spec().variant {
             Variant::Bashni => {
                 Params { reduction_offer: -180, hashed_exchanges: 1, moves_ahead: 16, ..towers }

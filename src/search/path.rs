@@ -23,19 +23,21 @@ pub(super) struct Path<'a> {
     is_past_count: bool,
     /// Keeps the hash entries of a search that has left the tables aside apart from the others.
     pub salt: u64,
+    /// 0, unless a line to the root has been assumed.
+    pub root_ply: usize,
     /// By ply.
     keys: [u64; MAX_PLY + 1],
 }
 
 impl<'a> Path<'a> {
     pub fn new(game: &'a Lane, rules: Rules) -> Path<'a> {
-        Path { game, rules, is_past_count: false, salt: 0, keys: [0; MAX_PLY + 1] }
+        Path { game, rules, is_past_count: false, salt: 0, root_ply: 0, keys: [0; MAX_PLY + 1] }
     }
 
-    /// Takes these keys for a line that has led from the game to a node, and gives that node's ply.
+    /// Takes these keys for a line that has led from the game to the root.
     #[cfg(feature = "cli")]
-    pub fn assume(&mut self, keys: impl Iterator<Item = u64>) -> usize {
-        self.keys[1..].iter_mut().zip(keys).map(|(place, key)| *place = key).count()
+    pub fn assume(&mut self, keys: impl Iterator<Item = u64>) {
+        self.root_ply = self.keys[1..].iter_mut().zip(keys).map(|(place, key)| *place = key).count();
     }
 
     /// Leaves the move counts aside until [`Path::restore_counts`] gets what this returns.

@@ -40,7 +40,8 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
     /// The offers for which a move is followed as a sacrifice. The search is sure to miss a long
     /// combination otherwise, since each offer looks like a blunder and is reduced.
     fn offers_after(&self, mv: B::Move, child: &Node<B>, depth: i32) -> u8 {
-        let is_followed = child.ply as i32 <= self.params.sacrifice_plies
+        let is_followed = !B::SPEC.towers
+            && (child.ply - self.path.root_ply) as i32 <= self.params.sacrifice_plies
             && depth >= FIRST_SACRIFICE_DEPTH
             && child.board.tops().kings.count_ones() <= MOST_KINGS;
         if is_followed && (mv.is_capture() || movegen::has_capture(&child.board)) {

@@ -60,15 +60,15 @@ impl<B: Board, C: Cpu> Quick<'_, B, C> {
         moves: &mut [B::Move],
         nodes: u64,
     ) -> Choice<B> {
-        let root = Node::new(board, counts, self.0.path.assume(before.chain([board.key()])));
+        let mut root = Node::new(board, counts, 0);
+        self.0.path.assume(before.chain([root.key]));
+        root.ply = self.0.path.root_ply;
         let truth = self.0.table_result(&board);
         // Within the tables the network plays unaided, which leads to the endings that it gets wrong.
-        let reach = truth.map(|_| self.0.leave_tables());
+        self.0.use_tables(truth.is_none());
         let score = self.deepen(&root, moves, if truth.is_some() { 1 } else { nodes });
         let prospect = self.prospect(&root, score);
-        if let Some(reach) = reach {
-            self.0.return_to_tables(reach);
-        }
+        self.0.use_tables(true);
         Choice { mv: moves[0], score, prospect, truth }
     }
 
@@ -86,12 +86,13 @@ impl<B: Board, C: Cpu> Quick<'_, B, C> {
 
     #[inline(always)]
     fn prospect(&mut self, root: &Node<B>, score: Score) -> Prospect {
+        if is_certain(score) {
+            return Prospect::Known(Wdl::by_sign(score));
+        }
         let line = &self.0.lines[root.ply];
         let (end, is_reversed) =
             (line.iter().rfold(root.board, |board, &mv| board.play(mv)), line.len() % 2 == 1);
-        if is_certain(score) {
-            return Prospect::Known(Wdl::by_sign(score));
-        } else if let Some(result) = self.0.table_result(&end) {
+        if let Some(result) = self.0.table_result(&end) {
             return Prospect::Known(if is_reversed { -result } else { result });
         }
         let odds = self.0.odds(&end);
@@ -121,8 +122,8 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::rules::rulesets::{Laska, Russian};
-    use crate::rules::{Flat, Stacked, Variant, bits, movegen, with_board};
+    use crate::rules::rulesets::Russian;
+    use crate::rules::{AnyBoard, Flat, Variant, movegen};
     use crate::support::cpu::Baseline;
     use crate::tables::Tables;
 
@@ -134,39 +135,34 @@ mod tests {
         })
     }
 
+    /// In Russian draughts, with the built-in tables or without any.
+    fn russian_choice(fen: &str, has_tables: bool) -> Choice<Flat<Russian>> {
+        let position = Position::from_fen(Variant::Russian, fen).unwrap();
+        let Some(AnyBoard::Russian(board)) = position.single_board() else { unreachable!() };
+        let tables = has_tables.then(|| Arc::new(Tables::built_in()));
+        choice(&Setup { tables, ..Setup::new(Variant::Russian) }, board, &[])
+    }
+
     #[test]
     fn a_side_that_is_ahead_does_not_go_back_to_an_earlier_position() {
         let position = Position::from_fen(Variant::Laska, "W:WKa1(ww),Kc1(ww),Ke1(ww):BKg7").unwrap();
-        let mut board = Stacked::<Laska>::empty(position.side());
-        with_board!(position.single_board().unwrap(), given => {
-            bits(given.tops().occupied()).for_each(|bit| board.put(bit, given.tower(bit)));
-        });
+        let Some(AnyBoard::Laska(board)) = position.single_board() else { unreachable!() };
         let setup = Setup::new(Variant::Laska);
-        let first = choice(&setup, &board, &[]);
-        let again = choice(&setup, &board, &[board.play(first.mv).key(), 1, 2]);
+        let first = choice(&setup, board, &[]);
+        let again = choice(&setup, board, &[board.play(first.mv).key(), 1, 2]);
         assert!(again.score > 0 && again.mv != first.mv);
     }
 
     #[test]
     fn a_line_that_ends_in_the_tables_has_their_result() {
-        let position = Position::from_fen(Variant::Russian, "W:WKa1,Kc1,Ke1:Bb2,b8").unwrap();
-        let board =
-            with_board!(position.single_board().unwrap(), given => Flat::<Russian>::new(*given.tops()));
-        let (unaided, aided) = (
-            Setup::new(Variant::Russian),
-            Setup { tables: Some(Arc::new(Tables::built_in())), ..Setup::new(Variant::Russian) },
-        );
-        assert!(matches!(choice(&aided, &board, &[]).prospect, Prospect::Known(Wdl::Win)));
-        assert!(matches!(choice(&unaided, &board, &[]).prospect, Prospect::Guessed(_)));
+        let prospect = |has_tables| russian_choice("W:WKa1,Kc1,Ke1:Bb2,b8", has_tables).prospect;
+        assert!(matches!(prospect(true), Prospect::Known(Wdl::Win)));
+        assert!(matches!(prospect(false), Prospect::Guessed(_)));
     }
 
     #[test]
     fn within_the_tables_the_network_chooses_alone() {
-        let position = Position::from_fen(Variant::Russian, "W:WKa1,Kc1,Ke1:Bb8").unwrap();
-        let board =
-            with_board!(position.single_board().unwrap(), given => Flat::<Russian>::new(*given.tops()));
-        let setup = Setup { tables: Some(Arc::new(Tables::built_in())), ..Setup::new(Variant::Russian) };
-        let Choice { truth, prospect, .. } = choice(&setup, &board, &[]);
+        let Choice { truth, prospect, .. } = russian_choice("W:WKa1,Kc1,Ke1:Bb8", true);
         assert!(truth == Some(Wdl::Win) && matches!(prospect, Prospect::Guessed(_)));
     }
 }

@@ -18,7 +18,7 @@ use crate::support::cpu::Cpu;
 impl<B: Board, C: Cpu> Worker<'_, B, C> {
     #[inline(always)]
     pub fn scout(&mut self, node: &Node<B>, beta: Score, depth: i32) -> Score {
-        if depth <= 0 && node.offers == 0 {
+        if depth <= 0 && !node.is_sacrifice() {
             return self.quiesce(node, beta);
         }
         self.cpu.call_with(
@@ -56,6 +56,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
                 // The entry comes from memory while the tables and the network are asked. Waiting for it
                 // first would cost more than the scores that it saves.
                 self.hash.prefetch(node.key, depth);
+                self.memory.scores.prefetch(node.key);
                 let steps = Steps::of(&node.board);
                 let count = steps.len_up_to(2);
                 if count == 0 {
@@ -71,7 +72,10 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             }
             capturers => match movegen::lone_jump(&node.board, capturers) {
                 Some(mv) => return self.scout_forced(node, mv, beta, depth),
-                None => movegen::generate_captures(&node.board, capturers, &mut self.listed),
+                None => {
+                    self.hash.prefetch(node.key, depth);
+                    movegen::generate_captures(&node.board, capturers, &mut self.listed);
+                }
             },
         }
         let score = if beta > win_in(node.ply + 1) || beta <= -win_in(node.ply + 1) {
@@ -113,7 +117,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             return Forecast::NONE;
         }
         let score = self.evaluate(node);
-        if node.offers > 0 && score < beta {
+        if node.is_sacrifice() && score < beta {
             return Forecast::NONE;
         }
         Forecast::of(&self.params, score, movegen::is_threatened::<B>(node.board.tops()), beta, depth)
@@ -127,7 +131,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         if let Some(entry) = entry {
             if self.answers(node, &entry, sweep) {
                 return entry.score;
-            } else if node.offers == 0
+            } else if !node.is_sacrifice()
                 && let Some(most) = shortfall(&self.params, &entry, sweep.beta, sweep.depth)
             {
                 return most;

@@ -1,5 +1,6 @@
 //! What lasts from one search to the next: the hash table, the threads and their statistics.
 
+use super::clock::Budget;
 use super::control::Control;
 use super::deepen::Crew;
 use super::hash::HashTable;
@@ -53,14 +54,16 @@ impl Searcher {
         self.hash.commit();
     }
 
-    /// What one thread needs for a search of its own.
+    /// What one thread needs for very short searches of its own.
     #[cfg(feature = "cli")]
     pub(super) fn alone(
         &mut self,
         network: &std::sync::Arc<crate::eval::Network>,
     ) -> (super::hash::HashView<'_>, &mut super::memory::BoardMemory) {
-        self.hash.start_search();
-        (self.hash.view(), self.crew.leader.boards(1, network).next().expect("one was asked for"))
+        (
+            self.hash.start_search(Some(0)),
+            self.crew.leader.boards(1, network).next().expect("one was asked for"),
+        )
     }
 
     /// Searches until a limit is reached.
@@ -78,7 +81,9 @@ impl Searcher {
         control: &Control,
         listener: Option<&mut dyn FnMut(&Report)>,
     ) -> Report {
-        self.hash.start_search();
-        self.crew.run(&Job::new(setup, game, limits, self.hash.view(), control), listener)
+        let in_time = Budget::new(limits, &setup.params).nodes(self.crew.threads());
+        let nodes = [limits.nodes, limits.soft_nodes, in_time.filter(|_| !control.is_pondering())];
+        let hash = self.hash.start_search(nodes.into_iter().flatten().min());
+        self.crew.run(&Job::new(setup, game, limits, hash, control), listener)
     }
 }

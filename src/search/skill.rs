@@ -40,9 +40,17 @@ impl Skill {
         if self.is_full() {
             return params;
         }
-        let wary =
-            Params { threat_margin: 9999, razor_depth: 0, spare_rate: 0, reduction_unguided: 0, ..params };
-        Params { single_reply: 0, singular_depth: 99, shortfall_margin: 9999, sacrifice_plies: 0, ..wary }
+        Params {
+            single_reply: 0,
+            singular_depth: 99,
+            sacrifice_plies: 0,
+            threat_margin: 9999,
+            razor_depth: 0,
+            spare_rate: 0,
+            reduction_unguided: 0,
+            shortfall_margin: 9999,
+            ..params
+        }
     }
 
     /// The error in the static score of the position with this key.

@@ -34,8 +34,9 @@ pub(super) struct Worker<'a, B: Board, C> {
     pub deepest: usize,
     /// Once set, every score is meaningless and the search unwinds.
     pub aborted: bool,
-    /// The search probes the tables with this many pieces or fewer; 0 turns probing off.
+    /// The search probes the tables with this many pieces or fewer: `table_reach`, or 0 while it does without.
     table_pieces: u32,
+    table_reach: u32,
     patience: Patience,
     table_hits: u64,
     evaluator: Evaluator<'a, B>,
@@ -67,6 +68,7 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
             deepest: 0,
             aborted: false,
             table_pieces,
+            table_reach: table_pieces,
             // A search that is not timed waits for the disk, so that it is repeatable.
             patience: if job.limits.is_timed() { Patience::Hurries } else { Patience::Waits },
             table_hits: 0,
@@ -169,14 +171,10 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
         self.job.counters.nodes.load(std::sync::atomic::Ordering::Relaxed) + self.allowance - self.nodes_left
     }
 
-    /// Stops probing until [`Worker::return_to_tables`] gets what this returns.
-    pub fn leave_tables(&mut self) -> u32 {
-        self.path.salt = SALT_WITHOUT_TABLES;
-        std::mem::take(&mut self.table_pieces)
-    }
-
-    pub fn return_to_tables(&mut self, table_pieces: u32) {
-        (self.path.salt, self.table_pieces) = (0, table_pieces);
+    /// Turns probing off, or on again.
+    pub fn use_tables(&mut self, is_on: bool) {
+        (self.table_pieces, self.path.salt) =
+            if is_on { (self.table_reach, 0) } else { (0, SALT_WITHOUT_TABLES) };
     }
 
     /// The score of a quiet node, if the tables settle it.
@@ -264,7 +262,7 @@ mod tests {
         let game = Game::from(Position::from_fen(Variant::Russian, fen).unwrap());
         let (setup, limits, control) = (Setup::new(Variant::Russian), Limits::default(), Control::new());
         let (mut hash, mut memory) = (HashTable::new(1).unwrap(), Memory::default());
-        let job = Job::new(&setup, &game, &limits, hash.view(), &control);
+        let job = Job::new(&setup, &game, &limits, hash.start_search(None), &control);
         let memory = memory.boards(1, &setup.network).next().unwrap();
         with_board!(game.position().single_board().unwrap(), board => with_cpu!(false, cpu => {
             let mut worker = Worker::new(&job, cpu, game.lane(0), memory, 0, true);

@@ -45,6 +45,7 @@ struct Opinion {
 #[derive(Clone, Copy)]
 struct Visit<B: Board> {
     board: B,
+    key: u64,
     counts: MoveCounts,
     /// Nothing if the move is a forced capture.
     opinion: Option<Opinion>,
@@ -172,8 +173,10 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
     }
 
     fn visit(&mut self, before: &[Visit<B>], board: B, counts: MoveCounts) -> Visit<B> {
-        let times = 1 + recent(before, counts).filter(|&key| key == board.key()).count() as u32;
-        let visit = Visit { board, counts, opinion: None, best: None, is_cut: false, is_reconsidered: false };
+        let key = board.key();
+        let times = 1 + recent(before, counts).filter(|&earlier| earlier == key).count() as u32;
+        let visit =
+            Visit { board, key, counts, opinion: None, best: None, is_cut: false, is_reconsidered: false };
         if let Some(outcome) = Rules::default().judge(&board, counts, times) {
             let result = Wdl::of(outcome, board.side());
             let opinion = Opinion {
@@ -223,7 +226,7 @@ impl<'a, 'b, B: Board, C: Cpu> Lessons<'a, 'b, B, C> {
 /// The keys of the positions `before` one with these counts that it might repeat.
 fn recent<B: Board>(before: &[Visit<B>], counts: MoveCounts) -> impl Iterator<Item = u64> {
     let plies = counts.reversible_plies::<B>().min(REMEMBERED_PLIES);
-    before[before.len().saturating_sub(plies)..].iter().map(|visit| visit.board.key())
+    before[before.len().saturating_sub(plies)..].iter().map(|visit| visit.key)
 }
 
 /// The opinion at the end of the line, for the side that moved at `place`.

@@ -37,9 +37,9 @@ impl<B: Board, C: Cpu> Root<'_, B, C> {
     /// One iteration in a lost position. Tells whether it finished.
     pub(super) fn resist(&mut self, resistance: Resistance, depth: u32) -> bool {
         for depth in resistance.depth + 1..=depth.min((resistance.depth + 2).max(FIRST_DEPTH)) {
-            let table_pieces = self.worker.leave_tables();
+            self.worker.use_tables(false);
             self.search_line(0, depth as i32);
-            self.worker.return_to_tables(table_pieces);
+            self.worker.use_tables(true);
             if self.worker.aborted {
                 return false;
             }
