@@ -16,6 +16,8 @@ const LEAST_SHARE: u32 = 500;
 const OVERRUN: u32 = 5;
 /// A larger change of score between iterations earns no more time.
 const LARGEST_SWING: Score = 40;
+/// The best move's rivals usually take this per cent of the nodes.
+const USUAL_RIVALRY: i32 = 30;
 
 /// Roughly what one thread searches.
 const NODES_A_MICROSECOND: u64 = 8;
@@ -27,22 +29,26 @@ pub(super) struct Trend {
     scores: [Option<Score>; 3],
     /// The iterations for which the best move has stayed the same.
     steady_for: u32,
+    /// The per cent of the nodes that have gone to other moves.
+    rivalry: u32,
 }
 
 impl Trend {
-    pub fn add(&mut self, score: Score, steady_for: u32) {
+    pub fn add(&mut self, score: Score, steady_for: u32, rivalry: u32) {
         self.scores.rotate_right(1);
-        (self.scores[0], self.steady_for) = (Some(score), steady_for);
+        (self.scores[0], self.steady_for, self.rivalry) = (Some(score), steady_for, rivalry);
     }
 
-    /// The per cent of the usual time that the move deserves: more while the best move is changing
-    /// or the score is swinging, either way.
+    /// The per cent of the usual time that the move deserves: more while the best move is changing,
+    /// the score is swinging either way, or the other moves are hard to refute.
     fn interest(&self, params: &Params) -> u32 {
         let [now, earlier @ ..] = self.scores;
         let swings = earlier.into_iter().filter_map(|before| Some((before? - now?).abs()));
         let swing = swings.max().unwrap_or(0).min(LARGEST_SWING);
         let doubt = params.time_doubt * (4 - self.steady_for.min(8) as i32) / 4;
-        ((100 + doubt) * (100 + params.time_swing * swing / LARGEST_SWING) / 100).max(10) as u32
+        let rivals = params.time_rivals * (self.rivalry as i32 - USUAL_RIVALRY) / 100;
+        let extras = [doubt, params.time_swing * swing / LARGEST_SWING, rivals];
+        extras.into_iter().fold(100, |interest, extra| interest * (100 + extra) / 100).max(10) as u32
     }
 }
 
@@ -123,11 +129,19 @@ mod tests {
     fn a_score_that_swings_either_way_gets_more_time() {
         let interest = |scores: [Score; 3]| {
             let mut trend = Trend::default();
-            scores.into_iter().for_each(|score| trend.add(score, 4));
+            scores.into_iter().for_each(|score| trend.add(score, 4, USUAL_RIVALRY as u32));
             trend.interest(&Params::of(Variant::Russian))
         };
         let swinging = [[0, 0, 50], [0, 0, -50], [0, 50, 0], [-900, 0, 0]].map(interest);
-        assert_eq!((interest([30; 3]), swinging), (100, [170; 4]));
+        assert_eq!((interest([30; 3]), swinging), (100, [200; 4]));
+    }
+
+    #[test]
+    fn a_move_gets_less_time_the_sooner_its_rivals_are_refuted() {
+        let interest = |rivalry| {
+            Trend { rivalry, steady_for: 4, ..Trend::default() }.interest(&Params::of(Variant::Russian))
+        };
+        assert_eq!([0, 30, 80].map(interest), [58, 100, 170]);
     }
 
     #[test]

@@ -193,7 +193,8 @@ impl<'a> Deepening<'a> {
             self.note_finished(depth);
             let boards: Vec<Progress> = roots.iter().map(|root| root.progress()).collect();
             let steady_for = boards.iter().map(|board| board.steady_for).min().unwrap_or(0);
-            trend.add(boards.iter().map(|board| board.score).sum(), steady_for);
+            let rivalry = boards.iter().map(|board| board.rivalry).max().unwrap_or(0);
+            trend.add(boards.iter().map(|board| board.score).sum(), steady_for, rivalry);
             if self.is_solved(&boards, depth, &mut certain_since) {
                 // Scripts look for the depth that they asked for, and it could change no result.
                 depth = self.job.limits.depth.map_or(depth, |_| self.last_depth());

@@ -14,11 +14,13 @@ pub(super) struct Node<B> {
     /// Not 0 while the line is a sacrifice, in which every step lets the other side capture. It falls
     /// with each such offer. Meanwhile the line is not given up for its score, nor at the horizon.
     pub offers: u8,
+    /// Whether the side to move is expected to reach beta (a cut node).
+    pub expects_cut: bool,
 }
 
 impl<B: Board> Node<B> {
     pub fn new(board: B, counts: MoveCounts, ply: usize) -> Node<B> {
-        Node { board, key: board.key(), counts, ply, offers: 0 }
+        Node { board, key: board.key(), counts, ply, offers: 0, expects_cut: false }
     }
 
     /// Towers follow no sacrifices: they have too many offers.
@@ -48,7 +50,7 @@ impl<B: Board> Node<B> {
         } else {
             self.counts.after(&self.board, mv, &child.board)
         };
-        (child.key, child.ply) = (child.board.key(), self.ply + 1);
+        (child.key, child.ply, child.expects_cut) = (child.board.key(), self.ply + 1, !self.expects_cut);
         child
     }
 
@@ -63,7 +65,7 @@ impl<B: Board> Node<B> {
         } else {
             self.counts.after_step::<B>(self.board.tops(), child.board.tops())
         };
-        (child.key, child.ply) = (child.board.key(), self.ply + 1);
+        (child.key, child.ply, child.expects_cut) = (child.board.key(), self.ply + 1, !self.expects_cut);
         child
     }
 

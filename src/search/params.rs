@@ -37,14 +37,14 @@ macro_rules! params {
 
 params! {
     /// Half the width of the first aspiration window.
-    aspiration = 18, 4..=200, step 3;
+    aspiration = 14, 4..=200, step 3;
     /// Up to this depth a quiet node's static score is heeded.
     static_depth = 12, 0..=30, step 0;
     /// One that is `base + margin * depth` above beta cuts the node off.
     static_base = 60, 0..=1000, step 15;
-    static_margin = 30, 0..=1000, step 8;
+    static_margin = 34, 0..=1000, step 8;
     /// It takes this much more if a piece hangs.
-    threat_margin = 60, 0..=9999, step 15;
+    threat_margin = 100, 0..=9999, step 15;
     /// Up to this depth, a static score that is `margin * (depth + 1)` below beta cuts a node off too.
     razor_depth = 3, 0..=12, step 0;
     razor_margin = 65, 0..=1000, step 8;
@@ -53,19 +53,25 @@ params! {
     /// The plies that a first, shallower search goes without, for each 1,024 of static score above beta.
     spare_rate = 38, 0..=200, step 6;
     /// Late moves are reduced by `base + slope * ln(depth) * ln(rank)` hundredths of a ply.
-    reduction_base = 90, 0..=300, step 20;
-    reduction_slope = 50, 0..=200, step 10;
+    reduction_base = 68, 0..=300, step 20;
+    reduction_slope = 34, 0..=200, step 10;
     /// Hundredths of a ply less reduction on the principal variation.
     reduction_pv = 100, 0..=300, step 25;
     /// Hundredths of a ply more at a node without a hash move.
     reduction_unguided = 50, 0..=300, step 20;
+    /// Hundredths of a ply more at a node that is expected to cut off, which an early move would have done.
+    reduction_cut = 100, 0..=300, step 25;
     /// Hundredths of a ply more for a move that lets the opponent capture.
     reduction_offer = 0, -400..=300, step 30;
     /// From this depth a hash move that is far better than the rest is extended.
     singular_depth = 6, 4..=99, step 0;
-    singular_margin = 40, 0..=500, step 12;
+    singular_margin = 34, 0..=500, step 12;
+    /// If they fall short by this much more, it is extended by two plies.
+    double_margin = 20, 0..=9999, step 8;
     /// At this many plies of the principal variation, a sacrifice is followed to its end.
     sacrifice_plies = 2, 0..=128, step 0;
+    /// On a game's clock, only from this depth: in a shallower search that costs more than it finds.
+    clocked_sacrifice_depth = 18, 0..=128, step 0;
     /// Whether the only legal move costs no depth.
     single_reply = 1, 0..=1, step 0;
     /// Whether a choice of captures beyond the last ply is hashed. Only towers' exchanges are long enough.
@@ -77,12 +83,22 @@ params! {
     /// The per cent more time for a best move that has just changed, and less for one that has long stayed.
     time_doubt = 55, 0..=90, step 0;
     /// The per cent more time when the score has swung by 40 or more.
-    time_swing = 70, 0..=300, step 0;
+    time_swing = 100, 0..=300, step 0;
+    /// The per cent more time for each hundred per cent of the nodes that went to the best move's rivals.
+    time_rivals = 140, 0..=300, step 0;
 }
 
 impl Params {
     pub const fn of(variant: Variant) -> Params {
-        let long_game = Params { moves_ahead: 20, ..Params::RUSSIAN };
+        // Where fewer games are drawn, depth is worth more than breadth.
+        let sharp = Params {
+            reduction_base: 90,
+            reduction_slope: 50,
+            reduction_cut: 0,
+            double_margin: 9999,
+            ..Params::RUSSIAN
+        };
+        let long_game = Params { moves_ahead: 20, ..sharp };
         // A piece that is taken stays on the board, so an offer is often the point of a move.
         let towers = Params { reduction_offer: -100, ..long_game };
         match variant.spec().variant {
@@ -90,8 +106,10 @@ impl Params {
                 Params { reduction_offer: -180, hashed_exchanges: 1, moves_ahead: 16, ..towers }
             }
             Variant::Laska => Params { static_margin: 50, spare_rate: 29, ..towers },
-            Variant::Poddavki => Params { sacrifice_plies: 128, ..Params::RUSSIAN },
-            Variant::Spantsiretti => long_game,
+            Variant::Poddavki => Params { sacrifice_plies: 128, clocked_sacrifice_depth: 0, ..sharp },
+            Variant::Spantsiretti => {
+                Params { double_margin: 20, singular_depth: 7, spare_rate: 45, ..long_game }
+            }
             _ => Params::RUSSIAN,
         }
     }

@@ -24,15 +24,16 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
     /// The score of a move of `node` in the window of `query`, with its replies in the next ply's
     /// line. `rank` is the number of moves that were searched before it.
     pub fn search_move(&mut self, node: &Node<B>, mv: B::Move, query: Query, rank: usize) -> Score {
-        let child = node.child(mv);
+        let mut child = node.child(mv);
         if rank > 0 {
             let reductions = Reductions::new(&self.params, query.depth, -self.params.reduction_pv);
             let reduction = if mv.is_capture() { 0 } else { reductions.of(rank, &child.board) };
-            let child = Node { offers: self.offers_after(mv, &child, query.depth), ..child };
-            let score = self.scout_move(&child, query.alpha + 1, query.depth - 1, reduction);
+            (child.offers, child.expects_cut) = (self.offers_after(mv, &child, query.depth), true);
+            let score = self.scout_move(&mut child, query.alpha + 1, query.depth - 1, reduction);
             if score <= query.alpha {
                 return score;
             }
+            child.offers = 0;
         }
         -self.search(&child, query.reply(query.depth - 1))
     }
@@ -43,6 +44,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         let is_followed = !B::SPEC.towers
             && (child.ply - self.path.root_ply) as i32 <= self.params.sacrifice_plies
             && depth >= FIRST_SACRIFICE_DEPTH
+            && (depth >= self.params.clocked_sacrifice_depth || self.job.limits.clock.is_none())
             && child.board.tops().kings.count_ones() <= MOST_KINGS;
         if is_followed && (mv.is_capture() || movegen::has_capture(&child.board)) {
             (depth / 2).min(MOST_OFFERS) as u8
@@ -94,9 +96,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         let hash_move = entry.map_or(Ends::NONE, |entry| entry.best);
         let sweep = Sweep { hash_move, ..Sweep::new(query.beta, query.depth, first) };
         let extension = match entry {
-            Some(entry) => {
-                i32::from(query.depth >= self.params.singular_depth && self.is_singular(node, sweep, entry))
-            }
+            Some(entry) => self.singular_extension(node, sweep, entry).min(1),
             None => self.params.single_reply * i32::from(is_forced && query.depth > 0),
         };
         if capturers == 0 {

@@ -9,11 +9,14 @@ use super::node::Node;
 use super::ordering::Ends;
 use super::path::{Ending, TIE_BREAK_RANGE, before_tie_break, tie_break};
 use super::score::{COUNTED_WIN, INFINITE, Score, WIN, is_certain, win_in};
-use super::sweep::{Sweep, Treatment};
+use super::sweep::Sweep;
 use super::worker::Worker;
 use crate::rules::Board;
 use crate::rules::movegen::{self, Steps};
 use crate::support::cpu::Cpu;
+
+/// A line whose depth grew with every move would never end, so only this many plies can gain two.
+const DOUBLY_EXTENDED_PLIES: usize = 30;
 
 impl<B: Board, C: Cpu> Worker<'_, B, C> {
     #[inline(always)]
@@ -33,8 +36,10 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
     /// The score of the move that leads to `child`. A reduced search that reaches `beta` is repeated
     /// in full before it is believed.
     #[inline(always)]
-    pub fn scout_move(&mut self, child: &Node<B>, beta: Score, depth: i32, mut reduction: i32) -> Score {
+    pub fn scout_move(&mut self, child: &mut Node<B>, beta: Score, depth: i32, mut reduction: i32) -> Score {
+        let expects_cut = child.expects_cut;
         loop {
+            child.expects_cut = expects_cut | (reduction > 0);
             let score = -self.scout(child, 1 - beta, depth - reduction);
             if score < beta || reduction == 0 {
                 return score;
@@ -145,11 +150,8 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             (score, best) = self.sweep(node, &Sweep { depth: sweep.depth - spared, ..sweep });
         }
         if score < sweep.beta {
-            if sweep.depth >= self.params.singular_depth
-                && let Some(entry) = entry
-                && self.is_singular(node, sweep, entry)
-            {
-                sweep.treatment = Treatment::Extended;
+            if let Some(entry) = entry {
+                sweep.extension = self.singular_extension(node, sweep, entry);
             }
             (score, best) = self.sweep(node, &sweep);
         }
@@ -170,16 +172,18 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             && !(entry.score.abs() >= COUNTED_WIN && outlasts_counts())
     }
 
-    /// Singular extension: whether every other move falls well short of the hash move, in a
-    /// shallower search.
+    /// Singular extension: the plies that the hash move gains if every other move falls well short of
+    /// it, in a shallower search.
     #[inline(always)]
-    pub fn is_singular(&mut self, node: &Node<B>, sweep: Sweep, entry: Entry) -> bool {
-        let trusted =
-            entry.bound != Bound::Upper && entry.depth + 3 >= sweep.depth && !is_certain(entry.score);
-        if !trusted || sweep.hash_move == Ends::NONE {
-            return false;
+    pub fn singular_extension(&mut self, node: &Node<B>, sweep: Sweep, entry: Entry) -> i32 {
+        let is_trusted =
+            || entry.bound != Bound::Upper && entry.depth + 3 >= sweep.depth && !is_certain(entry.score);
+        if sweep.depth < self.params.singular_depth || !is_trusted() || sweep.hash_move == Ends::NONE {
+            return 0;
         }
         let (beta, depth) = (entry.score - self.params.singular_margin, sweep.depth / 2);
-        self.sweep(node, &Sweep { beta, depth, treatment: Treatment::Excluded, ..sweep }).0 < beta
+        let (rest, _) = self.sweep(node, &Sweep { beta, depth, skips_hash_move: true, ..sweep });
+        let is_far_short = rest < beta - self.params.double_margin && node.ply < DOUBLY_EXTENDED_PLIES;
+        i32::from(rest < beta) + i32::from(is_far_short)
     }
 }

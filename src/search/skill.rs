@@ -48,6 +48,7 @@ impl Skill {
             razor_depth: 0,
             spare_rate: 0,
             reduction_unguided: 0,
+            reduction_cut: 0,
             shortfall_margin: 9999,
             ..params
         }

@@ -18,22 +18,16 @@ pub(super) struct Sweep {
     pub first: usize,
     /// Perhaps no legal move, as two positions can share an entry.
     pub hash_move: Ends,
-    pub treatment: Treatment,
+    /// The plies that the hash move gains.
+    pub extension: i32,
+    pub skips_hash_move: bool,
 }
 
 impl Sweep {
     #[inline(always)]
     pub fn new(beta: Score, depth: i32, first: usize) -> Sweep {
-        Sweep { beta, depth, first, hash_move: Ends::NONE, treatment: Treatment::Plain }
+        Sweep { beta, depth, first, hash_move: Ends::NONE, extension: 0, skips_hash_move: false }
     }
-}
-
-/// What is done with the hash move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Treatment {
-    Plain,
-    Extended,
-    Excluded,
 }
 
 impl<B: Board, C: Cpu> Worker<'_, B, C> {
@@ -64,25 +58,26 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
     fn sweep_steps(&mut self, node: &Node<B>, sweep: &Sweep) -> (Score, Ends) {
         let (board, hash_move) = (&node.board, sweep.hash_move);
         let has_hash_move = hash_move != Ends::NONE
-            && sweep.treatment != Treatment::Excluded
+            && !sweep.skips_hash_move
             && Steps::of(board).contains(hash_move.from(), hash_move.to());
         let mut best = -INFINITE;
         if has_hash_move {
-            let depth = sweep.depth - 1 + i32::from(sweep.treatment == Treatment::Extended);
+            let depth = sweep.depth - 1 + sweep.extension;
             best = -self.scout(&node.after_step(hash_move), 1 - sweep.beta, depth);
             if best >= sweep.beta {
                 self.memory.history.reward(board, hash_move, self.bonus(sweep.depth));
                 return (best, hash_move);
             }
         }
-        let more = if has_hash_move { 0 } else { self.params.reduction_unguided };
+        let more = self.params.reduction_unguided * i32::from(!has_hash_move)
+            + self.params.reduction_cut * i32::from(node.expects_cut);
         let reductions = Reductions::new(&self.params, sweep.depth, more);
         let mut list = self.memory.steps.push(board, &self.memory.history, hash_move);
         for rank in usize::from(has_hash_move)..usize::from(has_hash_move) + list.len() {
             let ends = self.memory.steps.pick(&mut list);
-            let child = node.after_step(ends);
-            let score =
-                self.scout_move(&child, sweep.beta, sweep.depth - 1, reductions.of(rank, &child.board));
+            let mut child = node.after_step(ends);
+            let reduction = reductions.of(rank, &child.board);
+            let score = self.scout_move(&mut child, sweep.beta, sweep.depth - 1, reduction);
             if score >= sweep.beta {
                 let bonus = self.bonus(sweep.depth);
                 self.memory.steps.teach(&list, &mut self.memory.history, board, bonus);
@@ -103,10 +98,10 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             let mv =
                 ordering::pick(&node.board, &mut self.listed[place..], &self.memory.history, sweep.hash_move);
             let is_hash_move = place == sweep.first && Ends::of(mv) == sweep.hash_move;
-            if is_hash_move && sweep.treatment == Treatment::Excluded {
+            if is_hash_move && sweep.skips_hash_move {
                 continue;
             }
-            let depth = sweep.depth - 1 + i32::from(is_hash_move && sweep.treatment == Treatment::Extended);
+            let depth = sweep.depth - 1 + sweep.extension * i32::from(is_hash_move);
             let score = -self.scout(&node.child(mv), 1 - sweep.beta, depth);
             if score >= sweep.beta {
                 let bonus = self.bonus(sweep.depth);

@@ -42,6 +42,8 @@ pub(super) struct Worker<'a, B: Board, C> {
     evaluator: Evaluator<'a, B>,
     skill: Skill,
     is_main: bool,
+    /// The nodes before the last poll.
+    nodes_polled: u64,
     /// The nodes that the last poll allowed, and how many of them are left.
     allowance: u64,
     nodes_left: u64,
@@ -75,6 +77,7 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
             evaluator: Evaluator::new(&job.setup.network, job.setup.kernel),
             skill: job.setup.skill,
             is_main,
+            nodes_polled: 0,
             allowance: 0,
             nodes_left: 0,
         }
@@ -165,10 +168,9 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
         )
     }
 
-    /// Those of the job so far, if this is its only thread.
-    #[cfg(feature = "cli")]
+    /// Those of this thread so far.
     pub fn nodes(&self) -> u64 {
-        self.job.counters.nodes.load(std::sync::atomic::Ordering::Relaxed) + self.allowance - self.nodes_left
+        self.nodes_polled + self.allowance - self.nodes_left
     }
 
     /// Turns probing off, or on again.
@@ -239,7 +241,9 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
     #[inline(never)]
     pub fn poll(&mut self) -> bool {
         let table_hits = std::mem::take(&mut self.table_hits);
-        let allowed = self.job.account(self.allowance - self.nodes_left, table_hits, self.is_main);
+        let nodes = self.allowance - self.nodes_left;
+        let allowed = self.job.account(nodes, table_hits, self.is_main);
+        self.nodes_polled += nodes;
         self.aborted |= allowed == 0;
         self.allowance = if self.aborted { 0 } else { allowed.min(POLL_INTERVAL) };
         self.nodes_left = self.allowance;

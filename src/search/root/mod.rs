@@ -40,6 +40,8 @@ struct RootMove<M> {
     line: Vec<M>,
     /// Whether `line` has been asked of the tables, whose answer then stays.
     has_table_line: bool,
+    /// In all iterations.
+    nodes: u64,
 }
 
 /// The search of one board, with its type hidden from the code that deepens it.
@@ -65,6 +67,8 @@ pub(super) struct Progress {
     pub deepest: usize,
     /// The iterations for which the best move has stayed the same.
     pub steady_for: u32,
+    /// The per cent of the nodes that have gone to moves other than the best.
+    pub rivalry: u32,
 }
 
 pub(super) struct Root<'a, B: Board, C> {
@@ -95,6 +99,7 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
             score: DRAW,
             line: vec![legal[place]],
             has_table_line: false,
+            nodes: 0,
         };
         let mut moves: Vec<_> = places.iter().map(root_move).collect();
         moves.sort_by_key(|root_move| root_move.advice.rank);
@@ -152,7 +157,9 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
         let peers = self.moves[line..].iter().take_while(|other| other.advice.rank == rank).count();
         let mut best = -INFINITE;
         for place in line..line + peers {
+            let nodes_before = self.worker.nodes();
             let score = self.worker.search_move(&self.node, self.moves[place].line[0], query, place - line);
+            self.moves[place].nodes += self.worker.nodes() - nodes_before;
             if self.worker.aborted {
                 break;
             }
@@ -293,6 +300,7 @@ impl<B: Board, C: Cpu> RootSearch for Root<'_, B, C> {
             moves: self.moves.len(),
             deepest: self.worker.deepest,
             steady_for: self.steady_for,
+            rivalry: 100 - (100 * self.moves[0].nodes / self.worker.nodes().max(1)) as u32,
         }
     }
 }
