@@ -31,6 +31,16 @@ pub(super) struct Assignment<'a> {
     pub tables: Consultation,
 }
 
+impl Assignment<'_> {
+    /// The places with the tables' advice, best first. It is not generic, since a sort is a lot of code.
+    fn ranked(&self) -> Vec<(usize, Advice)> {
+        let advised = |&place: &usize| (place, self.tables.advice.get(place).copied().unwrap_or_default());
+        let mut ranked: Vec<_> = self.places.iter().map(advised).collect();
+        ranked.sort_by_key(|(_, advice)| advice.rank);
+        ranked
+    }
+}
+
 #[derive(Clone)]
 struct RootMove<M> {
     advice: Advice,
@@ -92,17 +102,16 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
         memory: &'a mut BoardMemory,
         is_main: bool,
     ) -> Self {
-        let Assignment { game, places, lines, tables } = assignment;
+        let Assignment { game, lines, tables, .. } = assignment;
         let legal = movegen::legal_moves(board);
-        let root_move = |&place: &usize| RootMove {
-            advice: tables.advice.get(place).copied().unwrap_or_default(),
+        let root_move = |(place, advice): (usize, Advice)| RootMove {
+            advice,
             score: DRAW,
             line: vec![legal[place]],
             has_table_line: false,
             nodes: 0,
         };
-        let mut moves: Vec<_> = places.iter().map(root_move).collect();
-        moves.sort_by_key(|root_move| root_move.advice.rank);
+        let moves: Vec<_> = assignment.ranked().into_iter().map(root_move).collect();
         Root {
             worker: Worker::new(job, cpu, game, memory, tables.table_pieces, is_main),
             node: Node::new(*board, game.now.counts, 0),
@@ -122,7 +131,10 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
                 self.salvage();
                 return false;
             }
-            self.moves[..=line].sort_by_key(|root_move| (root_move.advice.rank, Reverse(root_move.score)));
+            let order = |root_move: &RootMove<_>| (root_move.advice.rank, Reverse(root_move.score));
+            let place =
+                self.moves[..line].partition_point(|earlier| order(earlier) <= order(&self.moves[line]));
+            self.moves[place..=line].rotate_right(1);
         }
         self.settle();
         self.notice_loss(depth);
