@@ -9,7 +9,10 @@ use crate::search::Chances;
 use crate::tables::Wdl;
 
 fn estimate(score: i32) -> Value {
-    Value::estimated(score, Chances::estimated(Curve { even_odds: 30.0, spread: 6.0 }, score).per_mille())
+    Value::estimated(
+        score,
+        Chances::estimated(Curve { even_odds: 30.0, spread: 6.0, root: 1.0 }, score).per_mille(),
+    )
 }
 
 fn certain(result: Wdl) -> Value {

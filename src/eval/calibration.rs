@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::MAX_SCORE;
 use crate::rules::Spec;
 
 /// How the chance of a win under best play rises with the score, in the search's own units.
@@ -10,18 +11,28 @@ use crate::rules::Spec;
 pub(crate) struct Curve {
     /// The score at which half the positions are won.
     pub even_odds: f32,
-    /// The rise in score that multiplies the odds of winning by e.
+    /// The rise in score from there that multiplies the odds of winning by e.
     pub spread: f32,
+    /// The log-odds go by this root of the score. Above 1, a level score is surer of a draw, and a
+    /// high one less sure of a win, than a plain logistic curve would say.
+    pub root: f32,
 }
 
 impl Curve {
     pub fn win_chance(self, score: i32) -> f32 {
-        1.0 / (1.0 + ((self.even_odds - score as f32) / self.spread).exp())
+        let ratio = score as f32 / self.even_odds;
+        let lead = ratio.abs().powf(self.root.recip()).copysign(ratio) - 1.0;
+        1.0 / (1.0 + (-lead * self.steepness()).exp())
     }
 
     /// The score at which 99 positions in 100 are won.
     pub fn clear_win(self) -> i32 {
-        (self.even_odds + 99f32.ln() * self.spread) as i32
+        let score = self.even_odds * (1.0 + 99f32.ln() / self.steepness()).powf(self.root);
+        (score as i32).min(MAX_SCORE)
+    }
+
+    fn steepness(self) -> f32 {
+        self.root * self.even_odds / self.spread
     }
 }
 
@@ -39,12 +50,12 @@ pub(crate) struct Calibration {
 
 impl Calibration {
     pub const NEUTRAL: Calibration = {
-        let curve = Curve { even_odds: 150.0, spread: 80.0 };
+        let curve = Curve { even_odds: 150.0, spread: 80.0, root: 1.0 };
         Calibration { man: 300.0, many: curve, few: curve }
     };
 
     pub fn is_valid(&self) -> bool {
-        bytemuck::cast::<_, [f32; 5]>(*self).iter().all(|value| (1.0..=10_000.0).contains(value))
+        bytemuck::cast::<_, [f32; 7]>(*self).iter().all(|value| (1.0..=10_000.0).contains(value))
     }
 
     /// The score with a man as 100.
@@ -66,6 +77,22 @@ impl Calibration {
         Curve {
             even_odds: between(self.many.even_odds, self.few.even_odds),
             spread: between(self.many.spread, self.few.spread),
+            root: between(self.many.root, self.few.root),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_root_bends_the_ends_of_a_curve_and_keeps_its_middle() {
+        let [plain, bent] = [1.0, 2.0].map(|root| Curve { even_odds: 100.0, spread: 25.0, root });
+        let per_mille =
+            |curve: Curve| [-100, 0, 100, 101, 200].map(|score| (1000.0 * curve.win_chance(score)).round());
+        assert_eq!(per_mille(plain), [0.0, 18.0, 500.0, 510.0, 982.0]);
+        assert_eq!(per_mille(bent), [0.0, 0.0, 500.0, 510.0, 965.0]);
+        assert_eq!([plain, bent].map(Curve::clear_win), [214, 247]);
     }
 }

@@ -6,6 +6,7 @@ mod avx2;
 mod avx512;
 mod calibration;
 pub(crate) mod features;
+mod header;
 mod kernel;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;

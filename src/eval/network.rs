@@ -14,7 +14,8 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 
-use super::calibration::{Calibration, Curve};
+use super::calibration::Calibration;
+use super::header::Header;
 use super::row::{Row, WIDTH};
 use super::towers::TowerRows;
 use super::{features, planes};
@@ -43,7 +44,7 @@ pub(super) const SECOND_SHIFT: i32 = 10;
 pub(crate) const WEIGHT_ONE: i32 = 1 << SECOND_SHIFT;
 pub(crate) const OUTPUT_ONE: i32 = ACTIVATION_ONE * WEIGHT_ONE;
 
-pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 5 };
+pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 6 };
 const MAX_FILE_SIZE: u64 = 8 << 20;
 
 // The weights are read as they lie in memory.
@@ -74,32 +75,6 @@ impl Output {
     /// A head whose second output is the opposite of its first scores just what the first says.
     pub fn opposite(self) -> Output {
         Output { weights: self.weights.map(i32::wrapping_neg), bias: self.bias.map(i32::wrapping_neg) }
-    }
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Header {
-    /// The variant's name, padded with zeros.
-    variant: [u8; 16],
-    calibration: Calibration,
-}
-
-impl Header {
-    /// Before version 3 a header has one curve for all positions.
-    const fn size(version: u32) -> usize {
-        size_of::<Header>() - if version < 3 { size_of::<Curve>() } else { 0 }
-    }
-
-    /// Takes the header off the front of a payload.
-    fn read(version: u32, payload: &mut &[u8]) -> Option<Header> {
-        let stored = payload.split_off(..Header::size(version))?;
-        let mut header = Header::zeroed();
-        bytemuck::bytes_of_mut(&mut header)[..stored.len()].copy_from_slice(stored);
-        if version < 3 {
-            header.calibration.few = header.calibration.many;
-        }
-        Some(header)
     }
 }
 
@@ -289,7 +264,7 @@ impl Network {
         let (version, mut weights) = FORMAT.open_any(bytes)?;
         let Header { variant, calibration } =
             Header::read(version, &mut weights).context("the network has no header")?;
-        let variant = String::from_utf8_lossy(&variant).trim_end_matches('\0').parse()?;
+        let variant = variant.parse()?;
         ensure!(calibration.is_valid(), "the network's calibration is out of range");
         let read = |weights: &[u8]| Stage::read_all(variant, version, weights);
         let stages = if version < 5 { read(weights) } else { planes::join(weights).and_then(|it| read(&it)) };
@@ -309,16 +284,13 @@ impl Network {
 
     #[cfg(any(test, feature = "cli"))]
     fn stored(&self, version: u32) -> Vec<u8> {
-        let mut header = Header { variant: [0; 16], calibration: self.calibration };
-        let name = self.variant.name().as_bytes();
-        header.variant[..name.len()].copy_from_slice(name);
+        let header = Header { variant: self.variant.name().into(), calibration: self.calibration };
         let mut weights = Vec::new();
         for stage in self.stages() {
             stage.clone().parts_mut(version).for_each(|part| weights.extend_from_slice(part));
         }
         let weights = if version < 5 { weights } else { planes::split(&weights) };
-        let header = &bytemuck::bytes_of(&header)[..Header::size(version)];
-        Format { version, ..FORMAT }.seal(&[header, &weights].concat())
+        Format { version, ..FORMAT }.seal(&[header.to_bytes(version), weights].concat())
     }
 
     /// Tells networks apart. The number is the checksum in the oldest format that holds the weights,

@@ -102,7 +102,7 @@ impl Neg for Chances {
 mod tests {
     use super::*;
 
-    const CURVE: Curve = Curve { even_odds: 120.0, spread: 20.0 };
+    const CURVE: Curve = Curve { even_odds: 120.0, spread: 20.0, root: 1.0 };
 
     #[test]
     fn only_a_certain_result_gets_a_thousand() {

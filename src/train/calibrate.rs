@@ -9,6 +9,10 @@ use crate::search::Chances;
 const LEVEL: i32 = 60;
 /// A result that a curve all but rules out costs no more than this one, since a label may be wrong.
 const LEAST_CHANCE: f32 = 1e-3;
+/// A root's step, for each unit of the others' steps.
+const ROOT_STEP: f32 = 1.0 / 16.0;
+/// A few hundred results cannot tell higher roots from this one.
+const MOST_ROOT: f32 = 2.0;
 
 pub(super) fn calibrate<B: Board>(network: &Network, probes: &[Probe<B>]) -> Calibration {
     with_curves(
@@ -32,7 +36,7 @@ pub(super) fn with_curves<B: Board>(start: Calibration, probes: &[Probe<B>]) -> 
     best.1
 }
 
-/// The ends of each of the curves' two numbers, moved together, apart, and alone.
+/// The curves' middles or spreads moved together, apart or alone, and their roots moved together.
 fn neighbours(from: Calibration, step: f32) -> impl Iterator<Item = Calibration> {
     let shifts = [(1.0, 1.0), (1.0, -1.0), (1.0, 0.0), (0.0, 1.0)].into_iter();
     let shifts = shifts.flat_map(move |(many, few)| [step, -step].map(|step| (many * step, few * step)));
@@ -44,7 +48,13 @@ fn neighbours(from: Calibration, step: f32) -> impl Iterator<Item = Calibration>
         spread.few.spread += few;
         [odds, spread]
     };
-    shifts.flat_map(moved).filter(Calibration::is_valid)
+    let bent = [step, -step].map(|step| {
+        let mut bent = from;
+        bent.many.root = (from.many.root + step * ROOT_STEP).min(MOST_ROOT);
+        bent.few.root = bent.many.root;
+        bent
+    });
+    shifts.flat_map(moved).chain(bent).filter(Calibration::is_valid)
 }
 
 /// The negative log-likelihood of the results.

@@ -140,7 +140,8 @@ fn calibrate(args: Calibrate) -> Outcome {
 fn save(network: &Network, output: &Output, out: &Path) -> Outcome {
     output.write(&network.to_bytes())?;
     let Calibration { man, many, few } = network.calibration;
-    let [many, few] = [many, few].map(|curve| format!("{} (spread {})", curve.even_odds, curve.spread));
+    let [many, few] = [many, few]
+        .map(|curve| format!("{} (spread {}, root {})", curve.even_odds, curve.spread, curve.root));
     writeln!(
         io::stdout(),
         "wrote {}: a man is {man} units; half the positions are won at {many} with many pieces, {few} with few",
