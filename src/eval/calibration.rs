@@ -48,6 +48,9 @@ pub(crate) struct Calibration {
     pub few: Curve,
 }
 
+/// The numbers of a [`Calibration`], in order.
+pub(super) type Numbers = [f32; size_of::<Calibration>() / size_of::<f32>()];
+
 impl Calibration {
     pub const NEUTRAL: Calibration = {
         let curve = Curve { even_odds: 150.0, spread: 80.0, root: 1.0 };
@@ -55,7 +58,7 @@ impl Calibration {
     };
 
     pub fn is_valid(&self) -> bool {
-        bytemuck::cast::<_, [f32; 7]>(*self).iter().all(|value| (1.0..=10_000.0).contains(value))
+        bytemuck::cast::<_, Numbers>(*self).iter().all(|value| (1.0..=10_000.0).contains(value))
     }
 
     /// The score with a man as 100.

@@ -1,6 +1,6 @@
 //! What a network's file holds before the weights.
 
-use super::calibration::Calibration;
+use super::calibration::{Calibration, Numbers};
 
 /// The variant's name is padded with zeros to this many bytes.
 const NAME_SIZE: usize = 16;
@@ -25,7 +25,7 @@ impl Header {
     pub fn read(version: u32, payload: &mut &[u8]) -> Option<Header> {
         let variant = String::from_utf8_lossy(payload.split_off(..NAME_SIZE)?).trim_end_matches('\0').into();
         let mut calibration = Calibration::NEUTRAL;
-        let numbers: &mut [f32; 7] = bytemuck::cast_mut(&mut calibration);
+        let numbers: &mut Numbers = bytemuck::cast_mut(&mut calibration);
         for &place in stored_places(version) {
             numbers[place] = bytemuck::pod_read_unaligned(payload.split_off(..size_of::<f32>())?);
         }
@@ -39,7 +39,7 @@ impl Header {
     pub fn to_bytes(&self, version: u32) -> Vec<u8> {
         let mut bytes = self.variant.clone().into_bytes();
         bytes.resize(NAME_SIZE, 0);
-        let numbers: [f32; 7] = bytemuck::cast(self.calibration);
+        let numbers: Numbers = bytemuck::cast(self.calibration);
         bytes.extend(stored_places(version).iter().flat_map(|&place| numbers[place].to_le_bytes()));
         bytes
     }

@@ -103,13 +103,14 @@ pub(crate) fn serve(
 
 /// Runs the jobs. Whoever stops a search or ends its pondering wakes this thread.
 fn work(jobs: &Receiver<Job>, outlet: &Arc<Outlet>, messages: &SyncSender<Message>) {
+    let prompt = outlet.prompt();
     for job in jobs {
         let answer = job.run(&outlet.for_search());
         while !answer.is_due() {
             outlet.flush();
             thread::park();
         }
-        outlet.prompt().send(answer.line);
+        prompt.send(answer.line);
         let _ = messages.send(Message::SearchOver);
     }
 }

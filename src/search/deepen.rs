@@ -119,12 +119,8 @@ fn assign<'a, B: Board>(job: &Job, part: &Part<'a>, board: &B, lines: usize) -> 
         part.routes_in(&job.limits.only).map(|route| movegen::move_of(board, &route)).collect();
     let legal = movegen::legal_moves(board);
     let places = (0..legal.len()).filter(|&place| only.is_empty() || only.contains(&legal[place])).collect();
-    Assignment {
-        game: part.history,
-        places,
-        lines,
-        tables: endgame::consult(job, board, part.history, lines),
-    }
+    let tables = endgame::consult(job, board, part.history, lines);
+    Assignment { game: part.history, ranked: tables.rank(places), lines, tables }
 }
 
 impl<'a> Deepening<'a> {

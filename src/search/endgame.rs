@@ -35,6 +35,16 @@ pub(super) struct Consultation {
     pub table_pieces: u32,
 }
 
+impl Consultation {
+    /// Some moves' places with their advice, best first. It is not generic, since a sort is a lot of code.
+    pub fn rank(&self, places: Vec<usize>) -> Vec<(usize, Advice)> {
+        let advised = |place: usize| (place, self.advice.get(place).copied().unwrap_or_default());
+        let mut ranked: Vec<_> = places.into_iter().map(advised).collect();
+        ranked.sort_by_key(|(_, advice)| advice.rank);
+        ranked
+    }
+}
+
 /// The score and the chances of a root move that the tables hold.
 pub(super) fn worth(value: Value) -> (Score, Chances) {
     let result = value.leaning();

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::clock::Budget;
 use super::control::Control;
-use super::hash::HashView;
+use super::hash::{HashTable, HashView};
 use super::limits::Limits;
 use super::setup::Setup;
 use crate::rules::Game;
@@ -34,14 +34,18 @@ pub(super) struct Counters {
 }
 
 impl<'a> Job<'a> {
+    /// Starts a search of the hash table, which is laid out for the nodes that the threads will have.
     pub fn new(
         setup: &'a Setup,
         game: &'a Game,
         limits: &'a Limits,
-        hash: HashView<'a>,
+        hash: &'a mut HashTable,
         control: &'a Control,
+        threads: usize,
     ) -> Self {
         let budget = Budget::new(limits, &setup.params);
+        let in_time = budget.nodes(threads).filter(|_| !control.is_pondering());
+        let hash = hash.start_search([limits.nodes, limits.soft_nodes, in_time].into_iter().flatten().min());
         Job { setup, game, limits, hash, control, budget, counters: Counters::default() }
     }
 

@@ -36,6 +36,12 @@ impl<B: Board> Node<B> {
         }
     }
 
+    /// Makes a copy of its parent, in which the move has been made, a node of the next ply.
+    #[inline(always)]
+    fn pass_turn(&mut self) {
+        (self.key, self.ply, self.expects_cut) = (self.board.key(), self.ply + 1, !self.expects_cut);
+    }
+
     /// The move is made in the child itself, since a board of towers is costly to copy twice.
     #[inline(always)]
     pub fn child(&self, mv: B::Move) -> Node<B> {
@@ -50,7 +56,7 @@ impl<B: Board> Node<B> {
         } else {
             self.counts.after(&self.board, mv, &child.board)
         };
-        (child.key, child.ply, child.expects_cut) = (child.board.key(), self.ply + 1, !self.expects_cut);
+        child.pass_turn();
         child
     }
 
@@ -65,7 +71,7 @@ impl<B: Board> Node<B> {
         } else {
             self.counts.after_step::<B>(self.board.tops(), child.board.tops())
         };
-        (child.key, child.ply, child.expects_cut) = (child.board.key(), self.ply + 1, !self.expects_cut);
+        child.pass_turn();
         child
     }
 

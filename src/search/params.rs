@@ -2,6 +2,7 @@
 //!
 //! Margins are in the network's units, where 100 multiplies the odds by e.
 
+use super::limits::Limits;
 use crate::rules::Variant;
 
 /// A constant's name, its range, and the step by which tuning first varies it (0: not tuned).
@@ -70,7 +71,9 @@ params! {
     double_margin = 20, 0..=9999, step 8;
     /// At this many plies of the principal variation, a sacrifice is followed to its end.
     sacrifice_plies = 2, 0..=128, step 0;
-    /// On a game's clock, only from this depth: in a shallower search that costs more than it finds.
+    /// Only from this depth: in a shallower search, the sacrifices would be most of the tree.
+    sacrifice_depth = 8, 0..=128, step 0;
+    /// The same on a game's clock, where a shallow search loses more by them than it finds.
     clocked_sacrifice_depth = 18, 0..=128, step 0;
     /// Whether the only legal move costs no depth.
     single_reply = 1, 0..=1, step 0;
@@ -106,12 +109,18 @@ impl Params {
                 Params { reduction_offer: -180, hashed_exchanges: 1, moves_ahead: 16, ..towers }
             }
             Variant::Laska => Params { static_margin: 50, spare_rate: 29, ..towers },
-            Variant::Poddavki => Params { sacrifice_plies: 128, clocked_sacrifice_depth: 0, ..sharp },
+            Variant::Poddavki => Params { sacrifice_plies: 128, clocked_sacrifice_depth: 8, ..sharp },
             Variant::Spantsiretti => {
                 Params { double_margin: 20, singular_depth: 7, spare_rate: 45, ..long_game }
             }
             _ => Params::RUSSIAN,
         }
+    }
+
+    /// The constants for a search with these limits.
+    pub(super) fn within(self, limits: &Limits) -> Params {
+        let sacrifice_depth = limits.clock.map_or(self.sacrifice_depth, |_| self.clocked_sacrifice_depth);
+        Params { sacrifice_depth, ..self }
     }
 
     /// Applies a list such as `aspiration=30,static_base=50`.

@@ -14,8 +14,6 @@ use super::worker::Worker;
 use crate::rules::{Board, BoardMove, movegen};
 use crate::support::cpu::Cpu;
 
-/// In a shallower search, the sacrifices would be most of the tree.
-const FIRST_SACRIFICE_DEPTH: i32 = 8;
 const MOST_OFFERS: i32 = 12;
 /// Among more kings than this, so many steps are offers that following them costs many plies of depth.
 const MOST_KINGS: u32 = 4;
@@ -26,14 +24,14 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
     pub fn search_move(&mut self, node: &Node<B>, mv: B::Move, query: Query, rank: usize) -> Score {
         let mut child = node.child(mv);
         if rank > 0 {
+            child.expects_cut = true;
             let reductions = Reductions::new(&self.params, query.depth, -self.params.reduction_pv);
             let reduction = if mv.is_capture() { 0 } else { reductions.of(rank, &child.board) };
-            (child.offers, child.expects_cut) = (self.offers_after(mv, &child, query.depth), true);
-            let score = self.scout_move(&mut child, query.alpha + 1, query.depth - 1, reduction);
+            let mut rival = Node { offers: self.offers_after(mv, &child, query.depth), ..child };
+            let score = self.scout_move(&mut rival, query.alpha + 1, query.depth - 1, reduction);
             if score <= query.alpha {
                 return score;
             }
-            child.offers = 0;
         }
         -self.search(&child, query.reply(query.depth - 1))
     }
@@ -43,8 +41,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
     fn offers_after(&self, mv: B::Move, child: &Node<B>, depth: i32) -> u8 {
         let is_followed = !B::SPEC.towers
             && (child.ply - self.path.root_ply) as i32 <= self.params.sacrifice_plies
-            && depth >= FIRST_SACRIFICE_DEPTH
-            && (depth >= self.params.clocked_sacrifice_depth || self.job.limits.clock.is_none())
+            && depth >= self.params.sacrifice_depth
             && child.board.tops().kings.count_ones() <= MOST_KINGS;
         if is_followed && (mv.is_capture() || movegen::has_capture(&child.board)) {
             (depth / 2).min(MOST_OFFERS) as u8

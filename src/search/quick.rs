@@ -39,10 +39,10 @@ impl Searcher {
         work: impl FnOnce(&mut Quick<B, C>) -> T,
     ) -> T {
         let game = Game::from(Position::from_board(B::start()));
-        let (limits, control) = (Limits::default(), Control::new());
-        let (hash, memory) = self.alone(&setup.network);
+        let (limits, control) = (Limits { soft_nodes: Some(1), ..Limits::default() }, Control::new());
+        let memory = self.crew.leader.boards(1, &setup.network).next().expect("one was asked for");
         let reach = setup.tables.as_ref().map_or(0, |tables| tables.max_pieces(B::SPEC.variant));
-        let job = Job::new(setup, &game, &limits, hash, &control);
+        let job = Job::new(setup, &game, &limits, &mut self.hash, &control, 1);
         work(&mut Quick(Worker::new(&job, cpu, game.lane(0), memory, reach, false)))
     }
 }

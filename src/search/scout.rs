@@ -151,7 +151,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         }
         if score < sweep.beta {
             if let Some(entry) = entry {
-                sweep.extension = self.singular_extension(node, sweep, entry);
+                sweep.extension = Some(self.singular_extension(node, sweep, entry));
             }
             (score, best) = self.sweep(node, &sweep);
         }
@@ -182,7 +182,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             return 0;
         }
         let (beta, depth) = (entry.score - self.params.singular_margin, sweep.depth / 2);
-        let (rest, _) = self.sweep(node, &Sweep { beta, depth, skips_hash_move: true, ..sweep });
+        let (rest, _) = self.sweep(node, &Sweep { beta, depth, extension: None, ..sweep });
         let is_far_short = rest < beta - self.params.double_margin && node.ply < DOUBLY_EXTENDED_PLIES;
         i32::from(rest < beta) + i32::from(is_far_short)
     }

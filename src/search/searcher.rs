@@ -1,6 +1,5 @@
 //! What lasts from one search to the next: the hash table, the threads and their statistics.
 
-use super::clock::Budget;
 use super::control::Control;
 use super::deepen::Crew;
 use super::hash::HashTable;
@@ -23,8 +22,8 @@ pub enum ResourceError {
 }
 
 pub(crate) struct Searcher {
-    hash: HashTable,
-    crew: Crew,
+    pub(super) hash: HashTable,
+    pub(super) crew: Crew,
 }
 
 impl Searcher {
@@ -54,18 +53,6 @@ impl Searcher {
         self.hash.commit();
     }
 
-    /// What one thread needs for very short searches of its own.
-    #[cfg(feature = "cli")]
-    pub(super) fn alone(
-        &mut self,
-        network: &std::sync::Arc<crate::eval::Network>,
-    ) -> (super::hash::HashView<'_>, &mut super::memory::BoardMemory) {
-        (
-            self.hash.start_search(Some(0)),
-            self.crew.leader.boards(1, network).next().expect("one was asked for"),
-        )
-    }
-
     /// Searches until a limit is reached.
     pub fn think(&mut self, setup: &Setup, game: &Game, limits: &Limits) -> Report {
         self.run(setup, game, limits, &Control::new(), None)
@@ -81,9 +68,7 @@ impl Searcher {
         control: &Control,
         listener: Option<&mut dyn FnMut(&Report)>,
     ) -> Report {
-        let in_time = Budget::new(limits, &setup.params).nodes(self.crew.threads());
-        let nodes = [limits.nodes, limits.soft_nodes, in_time.filter(|_| !control.is_pondering())];
-        let hash = self.hash.start_search(nodes.into_iter().flatten().min());
-        self.crew.run(&Job::new(setup, game, limits, hash, control), listener)
+        let job = Job::new(setup, game, limits, &mut self.hash, control, self.crew.threads());
+        self.crew.run(&job, listener)
     }
 }

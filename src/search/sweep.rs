@@ -18,15 +18,14 @@ pub(super) struct Sweep {
     pub first: usize,
     /// Perhaps no legal move, as two positions can share an entry.
     pub hash_move: Ends,
-    /// The plies that the hash move gains.
-    pub extension: i32,
-    pub skips_hash_move: bool,
+    /// The plies that the hash move gains, or none if it is left out.
+    pub extension: Option<i32>,
 }
 
 impl Sweep {
     #[inline(always)]
     pub fn new(beta: Score, depth: i32, first: usize) -> Sweep {
-        Sweep { beta, depth, first, hash_move: Ends::NONE, extension: 0, skips_hash_move: false }
+        Sweep { beta, depth, first, hash_move: Ends::NONE, extension: Some(0) }
     }
 }
 
@@ -57,13 +56,12 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
     #[inline(always)]
     fn sweep_steps(&mut self, node: &Node<B>, sweep: &Sweep) -> (Score, Ends) {
         let (board, hash_move) = (&node.board, sweep.hash_move);
-        let has_hash_move = hash_move != Ends::NONE
-            && !sweep.skips_hash_move
-            && Steps::of(board).contains(hash_move.from(), hash_move.to());
-        let mut best = -INFINITE;
-        if has_hash_move {
-            let depth = sweep.depth - 1 + sweep.extension;
-            best = -self.scout(&node.after_step(hash_move), 1 - sweep.beta, depth);
+        let is_legal =
+            || hash_move != Ends::NONE && Steps::of(board).contains(hash_move.from(), hash_move.to());
+        let extension = sweep.extension.filter(|_| is_legal());
+        let (has_hash_move, mut best) = (extension.is_some(), -INFINITE);
+        if let Some(extension) = extension {
+            best = -self.scout(&node.after_step(hash_move), 1 - sweep.beta, sweep.depth - 1 + extension);
             if best >= sweep.beta {
                 self.memory.history.reward(board, hash_move, self.bonus(sweep.depth));
                 return (best, hash_move);
@@ -98,11 +96,8 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             let mv =
                 ordering::pick(&node.board, &mut self.listed[place..], &self.memory.history, sweep.hash_move);
             let is_hash_move = place == sweep.first && Ends::of(mv) == sweep.hash_move;
-            if is_hash_move && sweep.skips_hash_move {
-                continue;
-            }
-            let depth = sweep.depth - 1 + sweep.extension * i32::from(is_hash_move);
-            let score = -self.scout(&node.child(mv), 1 - sweep.beta, depth);
+            let Some(extension) = (if is_hash_move { sweep.extension } else { Some(0) }) else { continue };
+            let score = -self.scout(&node.child(mv), 1 - sweep.beta, sweep.depth - 1 + extension);
             if score >= sweep.beta {
                 let bonus = self.bonus(sweep.depth);
                 self.memory.history.teach(&node.board, &self.listed[sweep.first..=place], bonus);

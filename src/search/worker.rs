@@ -62,7 +62,7 @@ impl<'a, B: Board, C: Cpu> Worker<'a, B, C> {
             job,
             cpu,
             hash: job.hash,
-            params: job.setup.skill.restrict(job.setup.params),
+            params: job.setup.skill.restrict(job.setup.params.within(job.limits)),
             memory,
             path: Path::new(game, job.game.rules()),
             listed: Vec::with_capacity(128),
@@ -266,7 +266,7 @@ mod tests {
         let game = Game::from(Position::from_fen(Variant::Russian, fen).unwrap());
         let (setup, limits, control) = (Setup::new(Variant::Russian), Limits::default(), Control::new());
         let (mut hash, mut memory) = (HashTable::new(1).unwrap(), Memory::default());
-        let job = Job::new(&setup, &game, &limits, hash.start_search(None), &control);
+        let job = Job::new(&setup, &game, &limits, &mut hash, &control, 1);
         let memory = memory.boards(1, &setup.network).next().unwrap();
         with_board!(game.position().single_board().unwrap(), board => with_cpu!(false, cpu => {
             let mut worker = Worker::new(&job, cpu, game.lane(0), memory, 0, true);

@@ -25,20 +25,10 @@ const FIRST_ASPIRATION_DEPTH: i32 = 4;
 /// What every thread is told of one board.
 pub(super) struct Assignment<'a> {
     pub game: &'a Lane,
-    /// The places, in the generator's order, of the moves to search.
-    pub places: Vec<usize>,
+    /// The moves to search, by their places in the generator's order, as the tables rank them.
+    pub ranked: Vec<(usize, Advice)>,
     pub lines: usize,
     pub tables: Consultation,
-}
-
-impl Assignment<'_> {
-    /// The places with the tables' advice, best first. It is not generic, since a sort is a lot of code.
-    fn ranked(&self) -> Vec<(usize, Advice)> {
-        let advised = |&place: &usize| (place, self.tables.advice.get(place).copied().unwrap_or_default());
-        let mut ranked: Vec<_> = self.places.iter().map(advised).collect();
-        ranked.sort_by_key(|(_, advice)| advice.rank);
-        ranked
-    }
 }
 
 #[derive(Clone)]
@@ -102,16 +92,16 @@ impl<'a, B: Board, C: Cpu> Root<'a, B, C> {
         memory: &'a mut BoardMemory,
         is_main: bool,
     ) -> Self {
-        let Assignment { game, lines, tables, .. } = assignment;
+        let Assignment { game, ranked, lines, tables } = assignment;
         let legal = movegen::legal_moves(board);
-        let root_move = |(place, advice): (usize, Advice)| RootMove {
+        let root_move = |&(place, advice): &(usize, Advice)| RootMove {
             advice,
             score: DRAW,
             line: vec![legal[place]],
             has_table_line: false,
             nodes: 0,
         };
-        let moves: Vec<_> = assignment.ranked().into_iter().map(root_move).collect();
+        let moves: Vec<_> = ranked.iter().map(root_move).collect();
         Root {
             worker: Worker::new(job, cpu, game, memory, tables.table_pieces, is_main),
             node: Node::new(*board, game.now.counts, 0),
