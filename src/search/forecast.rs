@@ -2,23 +2,25 @@
 
 use super::hash::{Bound, Entry};
 use super::params::Params;
-use super::score::{Score, is_certain};
+use super::score::{INFINITE, Score, is_certain};
 
 /// No lead in the static score takes more than this off a search.
 const MOST_SPARED_PLIES: i32 = 4;
 /// A search that lacks more plies than this stands in for no deeper one.
 const MOST_LACKING_PLIES: i32 = 4;
+/// Only this near the horizon is a step left out merely for coming late.
+const LATE_STEP_DEPTH: i32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Forecast {
     /// This bound will do, without a search.
     Settled(Score),
-    /// A search that is so many plies shallower will do, if it reaches beta.
-    Spares(i32),
+    /// A search that is `spared` plies shallower will do, if it reaches beta.
+    Open { static_score: Score, spared: i32 },
 }
 
 impl Forecast {
-    pub const NONE: Forecast = Forecast::Spares(0);
+    pub const NONE: Forecast = Forecast::Open { static_score: INFINITE, spared: 0 };
 
     #[inline(always)]
     pub fn of(params: &Params, score: Score, is_threatened: bool, beta: Score, depth: i32) -> Forecast {
@@ -34,7 +36,30 @@ impl Forecast {
             return Forecast::Settled(most);
         }
         let plies = ((score - beta) * params.spare_rate) >> 10;
-        Forecast::Spares(plies.min(MOST_SPARED_PLIES).min(depth - 1).max(0))
+        Forecast::Open { static_score: score, spared: plies.min(MOST_SPARED_PLIES).min(depth - 1).max(0) }
+    }
+}
+
+/// The steps of a node that are left out, unless they offer a capture. Only an offer can turn a game quickly.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Futility {
+    /// Those of this rank in the order, and later ones.
+    pub first_rank: usize,
+    /// The most that they are taken to be worth, which is less than beta.
+    pub most: Score,
+}
+
+impl Futility {
+    /// Futility pruning of all such steps far below beta, and late-move pruning (LMP) anywhere below it.
+    #[inline(always)]
+    pub fn of(params: &Params, static_score: Score, beta: Score, depth: i32) -> Futility {
+        let most = static_score + params.futility_base + params.futility_margin * depth;
+        if (depth <= params.futility_depth) & (most < beta) {
+            return Futility { first_rank: 0, most };
+        }
+        let is_pruned = (depth <= LATE_STEP_DEPTH) & (static_score < beta);
+        let first_rank = if is_pruned { (params.early_steps * depth) as usize } else { usize::MAX };
+        Futility { first_rank, most: static_score }
     }
 }
 
@@ -74,6 +99,17 @@ mod tests {
     }
 
     #[test]
+    fn steps_are_left_out_only_below_beta_and_near_the_horizon() {
+        let params = Params { futility_depth: 5, early_steps: 3, ..Params::of(Variant::Russian) };
+        let futility = |score, depth| Futility::of(&params, score, 0, depth);
+        assert_eq!(futility(-300, 4), Futility { first_rank: 0, most: -160 });
+        assert_eq!(futility(-20, 2), Futility { first_rank: 6, most: -20 });
+        for (score, depth) in [(0, 1), (INFINITE, 1), (-20, 4), (-900, 6)] {
+            assert_eq!(futility(score, depth).first_rank, usize::MAX, "{score} at {depth}");
+        }
+    }
+
+    #[test]
     fn a_bound_lies_between_the_score_and_beta_and_a_shallower_search_keeps_a_ply() {
         let (mut random, mut settled) = (fastrand::Rng::with_seed(1), 0);
         for &variant in Variant::ALL.iter().cycle().take(10_000) {
@@ -83,7 +119,9 @@ mod tests {
                     assert!((beta..=score).contains(&bound) || (score..beta).contains(&bound));
                     settled += 1;
                 }
-                Forecast::Spares(plies) => assert!(plies == 0 || score > beta && (1..depth).contains(&plies)),
+                Forecast::Open { spared, .. } => {
+                    assert!(spared == 0 || score > beta && (1..depth).contains(&spared))
+                }
             }
         }
         assert!((1000..9000).contains(&settled));

@@ -49,6 +49,12 @@ params! {
     /// Up to this depth, a static score that is `margin * (depth + 1)` below beta cuts a node off too.
     razor_depth = 3, 0..=12, step 0;
     razor_margin = 65, 0..=1000, step 8;
+    /// Up to this depth, at `base + margin * depth` below beta, only steps that offer a capture are searched.
+    futility_depth = 0, 0..=12, step 0;
+    futility_base = 40, 0..=1000, step 10;
+    futility_margin = 25, 0..=1000, step 6;
+    /// Below beta in the last plies, this many other steps are searched for each ply of depth.
+    early_steps = Params::ALL_STEPS, 1..=256, step 0;
     /// A shallower search that fell short of beta by this for each ply that it lacks, and one more, is believed.
     shortfall_margin = 30, 0..=9999, step 6;
     /// The plies that a first, shallower search goes without, for each 1,024 of static score above beta.
@@ -92,27 +98,78 @@ params! {
 }
 
 impl Params {
+    /// More than any position has.
+    pub(super) const ALL_STEPS: i32 = 256;
+
+    /// Where fewer games are drawn, depth is worth more than breadth.
+    const SHARP: Params = Params {
+        razor_margin: 75,
+        reduction_base: 90,
+        reduction_slope: 50,
+        singular_depth: 8,
+        ..Params::RUSSIAN
+    };
+
+    const PODDAVKI: Params = Params {
+        static_margin: 48,
+        reduction_slope: 44,
+        reduction_cut: 60,
+        sacrifice_plies: 128,
+        clocked_sacrifice_depth: 8,
+        ..Params::SHARP
+    };
+
+    const SPANTSIRETTI: Params = Params {
+        futility_depth: 5,
+        early_steps: 3,
+        spare_rate: 55,
+        reduction_base: 105,
+        reduction_unguided: 10,
+        reduction_cut: 70,
+        reduction_offer: -100,
+        moves_ahead: 23,
+        ..Params::SHARP
+    };
+
+    /// A piece that is taken stays on the board, so an offer is often the point of a move.
+    const TOWERS: Params = Params {
+        threat_margin: 50,
+        futility_depth: 6,
+        shortfall_margin: 40,
+        reduction_unguided: 20,
+        reduction_cut: 0,
+        double_margin: 9999,
+        time_rivals: 180,
+        moves_ahead: 19,
+        ..Params::SHARP
+    };
+
+    const BASHNI: Params = Params {
+        static_depth: 25,
+        static_base: 45,
+        spare_rate: 48,
+        reduction_slope: 70,
+        reduction_pv: 80,
+        reduction_offer: -260,
+        hashed_exchanges: 1,
+        ..Params::TOWERS
+    };
+
+    const LASKA: Params = Params {
+        static_base: 85,
+        static_margin: 50,
+        razor_depth: 5,
+        spare_rate: 29,
+        reduction_offer: -200,
+        ..Params::TOWERS
+    };
+
     pub const fn of(variant: Variant) -> Params {
-        // Where fewer games are drawn, depth is worth more than breadth.
-        let sharp = Params {
-            reduction_base: 90,
-            reduction_slope: 50,
-            reduction_cut: 0,
-            double_margin: 9999,
-            ..Params::RUSSIAN
-        };
-        let long_game = Params { moves_ahead: 20, ..sharp };
-        // A piece that is taken stays on the board, so an offer is often the point of a move.
-        let towers = Params { reduction_offer: -100, ..long_game };
         match variant.spec().variant {
-            Variant::Bashni => {
-                Params { reduction_offer: -180, hashed_exchanges: 1, moves_ahead: 16, ..towers }
-            }
-            Variant::Laska => Params { static_margin: 50, spare_rate: 29, ..towers },
-            Variant::Poddavki => Params { sacrifice_plies: 128, clocked_sacrifice_depth: 8, ..sharp },
-            Variant::Spantsiretti => {
-                Params { double_margin: 20, singular_depth: 7, spare_rate: 45, ..long_game }
-            }
+            Variant::Bashni => Params::BASHNI,
+            Variant::Laska => Params::LASKA,
+            Variant::Poddavki => Params::PODDAVKI,
+            Variant::Spantsiretti => Params::SPANTSIRETTI,
             _ => Params::RUSSIAN,
         }
     }

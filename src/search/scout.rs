@@ -56,6 +56,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             None => {}
         }
         let (first, mut spared) = (self.listed.len(), 0);
+        let mut sweep = Sweep::new(beta, depth, first);
         match movegen::capturers::<B>(node.board.tops()) {
             0 => {
                 // The entry comes from memory while the tables and the network are asked. Waiting for it
@@ -69,7 +70,9 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
                 }
                 match self.forecast(node, beta, depth) {
                     Forecast::Settled(score) => return score,
-                    Forecast::Spares(plies) => spared = plies,
+                    Forecast::Open { static_score, spared: plies } => {
+                        (sweep.static_score, spared) = (static_score, plies)
+                    }
                 }
                 if count == 1 {
                     steps.for_each(|mv| self.listed.push(mv));
@@ -89,7 +92,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         } else if self.listed.len() == first + 1 {
             self.scout_forced(node, self.listed[first], beta, depth)
         } else {
-            self.scout_choice(node, Sweep::new(beta, depth, first), spared)
+            self.scout_choice(node, sweep, spared)
         };
         self.listed.truncate(first);
         score

@@ -46,6 +46,8 @@ impl Skill {
             sacrifice_plies: 0,
             threat_margin: 9999,
             razor_depth: 0,
+            futility_depth: 0,
+            early_steps: Params::ALL_STEPS,
             spare_rate: 0,
             reduction_unguided: 0,
             reduction_cut: 0,

@@ -1,12 +1,13 @@
 //! The null-window search's loops over the moves of one node.
 
+use super::forecast::Futility;
 use super::node::Node;
 use super::ordering::{self, Ends};
 use super::reductions::Reductions;
 use super::score::{INFINITE, Score};
 use super::worker::Worker;
 use crate::rules::Board;
-use crate::rules::movegen::Steps;
+use crate::rules::movegen::{self, Steps};
 use crate::support::cpu::Cpu;
 
 /// A node with a choice of moves, and how to go through them.
@@ -14,6 +15,8 @@ use crate::support::cpu::Cpu;
 pub(super) struct Sweep {
     pub beta: Score,
     pub depth: i32,
+    /// Infinite where it is not heeded.
+    pub static_score: Score,
     /// The node's first place on the worker's stack of listed moves. If that is the top, it has steps.
     pub first: usize,
     /// Perhaps no legal move, as two positions can share an entry.
@@ -25,7 +28,7 @@ pub(super) struct Sweep {
 impl Sweep {
     #[inline(always)]
     pub fn new(beta: Score, depth: i32, first: usize) -> Sweep {
-        Sweep { beta, depth, first, hash_move: Ends::NONE, extension: Some(0) }
+        Sweep { beta, depth, static_score: INFINITE, first, hash_move: Ends::NONE, extension: Some(0) }
     }
 }
 
@@ -70,10 +73,15 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         let more = self.params.reduction_unguided * i32::from(!has_hash_move)
             + self.params.reduction_cut * i32::from(node.expects_cut);
         let reductions = Reductions::new(&self.params, sweep.depth, more);
+        let futility = Futility::of(&self.params, sweep.static_score, sweep.beta, sweep.depth);
         let mut list = self.memory.steps.push(board, &self.memory.history, hash_move);
         for rank in usize::from(has_hash_move)..usize::from(has_hash_move) + list.len() {
             let ends = self.memory.steps.pick(&mut list);
             let mut child = node.after_step(ends);
+            if rank >= futility.first_rank && !movegen::has_capture(&child.board) {
+                best = best.max(futility.most);
+                continue;
+            }
             let reduction = reductions.of(rank, &child.board);
             let score = self.scout_move(&mut child, sweep.beta, sweep.depth - 1, reduction);
             if score >= sweep.beta {
