@@ -1,6 +1,7 @@
 //! What a network's file holds before the weights.
 
 use super::calibration::{Calibration, Numbers};
+use super::network::PLAIN_VERSION;
 
 /// The variant's name is padded with zeros to this many bytes.
 const NAME_SIZE: usize = 16;
@@ -10,14 +11,9 @@ pub(super) struct Header {
     pub calibration: Calibration,
 }
 
-/// The places in a [`Calibration`] of the numbers that a version stores. Before version 6 a curve has no
-/// root, and before version 3 there is one curve.
+/// The places in a [`Calibration`] of the numbers that a version stores. The old ones have one curve, with no root.
 fn stored_places(version: u32) -> &'static [usize] {
-    match version {
-        ..3 => &[0, 1, 2],
-        3..6 => &[0, 1, 2, 4, 5],
-        6.. => &[0, 1, 2, 3, 4, 5, 6],
-    }
+    if version <= PLAIN_VERSION { &[0, 1, 2] } else { &[0, 1, 2, 3, 4, 5, 6] }
 }
 
 impl Header {
@@ -29,7 +25,7 @@ impl Header {
         for &place in stored_places(version) {
             numbers[place] = bytemuck::pod_read_unaligned(payload.split_off(..size_of::<f32>())?);
         }
-        if version < 3 {
+        if version <= PLAIN_VERSION {
             calibration.few = calibration.many;
         }
         Some(Header { variant, calibration })

@@ -102,6 +102,7 @@ impl<'a, B: Board> Evaluator<'a, B> {
 mod tests {
     use super::*;
     use crate::rules::{Variant, movegen, with_variant};
+    use crate::support::format::Format;
 
     fn compare_paths<B: Board>(network: &Network) {
         Kernel::supported().for_each(|kernel| compare_path::<B>(network, kernel));
@@ -185,6 +186,20 @@ mod tests {
         assert_eq!(fens.map(score), [100, 200, 200, 300]);
         assert!(Network::from_bytes(&stored(&[(3, 1), (5, 2), (0, 3)])).is_err());
         assert!(Network::from_bytes(&stored(&[(5, 1), (3, 2)])).is_err());
+    }
+
+    #[test]
+    fn a_version_2_network_has_stages_of_version_1_and_no_later_one_was_released() {
+        let old = include_bytes!("../../tests/data/russian-v1.net");
+        let (header, weights) = old[12..old.len() - 4].split_at(28);
+        let payload = [header, &9u32.to_le_bytes(), weights, &0u32.to_le_bytes(), weights].concat();
+        let read = |version| Network::from_bytes(&Format { version, ..network::FORMAT }.seal(&payload));
+        let old = Network::from_bytes(old).unwrap();
+        let stages = [9, 0].map(|fewest_pieces| Stage { fewest_pieces, ..old.stages()[0].clone() });
+        let mut expected = Network::new(Variant::Russian, stages.into());
+        expected.calibration = old.calibration;
+        assert!(read(2).unwrap().to_bytes() == expected.to_bytes());
+        assert!(read(5).is_err_and(|error| error.to_string().contains("no release has written")));
     }
 
     #[cfg(feature = "cli")]

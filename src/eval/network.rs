@@ -45,6 +45,9 @@ pub(crate) const WEIGHT_ONE: i32 = 1 << SECOND_SHIFT;
 pub(crate) const OUTPUT_ONE: i32 = ACTIVATION_ONE * WEIGHT_ONE;
 
 pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 6 };
+/// The last version with one output to a head, one curve, and its bytes in their plain order. No release wrote
+/// those between it and the present one.
+pub(super) const PLAIN_VERSION: u32 = 2;
 const MAX_FILE_SIZE: u64 = 8 << 20;
 
 // The weights are read as they lie in memory.
@@ -126,7 +129,7 @@ impl Stage {
             for part in stage.parts_mut(version) {
                 part.copy_from_slice(weights.split_off(..part.len())?);
             }
-            if version < 4 {
+            if version <= PLAIN_VERSION {
                 stage.oppose_outputs();
             }
             stages.push(stage);
@@ -134,10 +137,9 @@ impl Stage {
         weights.is_empty().then_some(stages)
     }
 
-    /// The parts in the order of a file. Version 1 has a single stage, without the first part, and
-    /// before version 4 a head has one output.
+    /// The parts in the order of a file. Version 1 has a single stage, without the first part.
     fn parts_mut(&mut self, version: u32) -> impl Iterator<Item = &mut [u8]> {
-        let head_size = size_of::<Head>() - if version < 4 { size_of::<Output>() } else { 0 };
+        let head_size = size_of::<Head>() - if version <= PLAIN_VERSION { size_of::<Output>() } else { 0 };
         let heads = self.heads.iter_mut().map(move |head| &mut bytemuck::bytes_of_mut(head)[..head_size]);
         let first_layer = [
             bytemuck::bytes_of_mut(&mut self.fewest_pieces),
@@ -262,12 +264,20 @@ impl Network {
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Network> {
         let (version, mut weights) = FORMAT.open_any(bytes)?;
+        ensure!(
+            version <= PLAIN_VERSION || version == FORMAT.version,
+            "the network has format version {version}, which no release has written"
+        );
         let Header { variant, calibration } =
             Header::read(version, &mut weights).context("the network has no header")?;
         let variant = variant.parse()?;
         ensure!(calibration.is_valid(), "the network's calibration is out of range");
         let read = |weights: &[u8]| Stage::read_all(variant, version, weights);
-        let stages = if version < 5 { read(weights) } else { planes::join(weights).and_then(|it| read(&it)) };
+        let stages = if version <= PLAIN_VERSION {
+            read(weights)
+        } else {
+            planes::join(weights).and_then(|it| read(&it))
+        };
         let stages = stages.context("the network has the wrong size")?;
         ensure!(stages.len() <= MAX_STAGES, "the network has more than {MAX_STAGES} stages");
         ensure!(
@@ -289,7 +299,7 @@ impl Network {
         for stage in self.stages() {
             stage.clone().parts_mut(version).for_each(|part| weights.extend_from_slice(part));
         }
-        let weights = if version < 5 { weights } else { planes::split(&weights) };
+        let weights = if version <= PLAIN_VERSION { weights } else { planes::split(&weights) };
         Format { version, ..FORMAT }.seal(&[header.to_bytes(version), weights].concat())
     }
 
@@ -299,7 +309,8 @@ impl Network {
     pub(crate) fn fingerprint(&self) -> u32 {
         let mut heads = self.stages.iter().flat_map(|stage| &stage.heads);
         let has_one_output = heads.all(|head| head.outputs[1] == head.outputs[0].opposite());
-        let bytes = self.stored(if has_one_output { self.stages.len().min(2) as u32 } else { 4 });
+        let bytes =
+            self.stored(if has_one_output { self.stages.len().min(2) as u32 } else { FORMAT.version });
         crc32fast::hash(&bytes[..bytes.len() - 4])
     }
 }
