@@ -57,7 +57,7 @@ impl Futility {
         if (depth <= params.futility_depth) & (most < beta) {
             return Futility { first_rank: 0, most };
         }
-        let is_pruned = (depth <= LATE_STEP_DEPTH) & (static_score < beta);
+        let is_pruned = (params.early_steps > 0) & (depth <= LATE_STEP_DEPTH) & (static_score < beta);
         let first_rank = if is_pruned { (params.early_steps * depth) as usize } else { usize::MAX };
         Futility { first_rank, most: static_score }
     }

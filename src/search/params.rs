@@ -53,8 +53,8 @@ params! {
     futility_depth = 0, 0..=12, step 0;
     futility_base = 40, 0..=1000, step 10;
     futility_margin = 25, 0..=1000, step 6;
-    /// Below beta in the last plies, this many other steps are searched for each ply of depth.
-    early_steps = Params::ALL_STEPS, 1..=256, step 0;
+    /// Below beta in the last plies, this many other steps are searched for each ply of depth. With 0, all are.
+    early_steps = 0, 0..=40, step 0;
     /// A shallower search that fell short of beta by this for each ply that it lacks, and one more, is believed.
     shortfall_margin = 30, 0..=9999, step 6;
     /// The plies that a first, shallower search goes without, for each 1,024 of static score above beta.
@@ -98,9 +98,6 @@ params! {
 }
 
 impl Params {
-    /// More than any position has.
-    pub(super) const ALL_STEPS: i32 = 256;
-
     /// Where fewer games are drawn, depth is worth more than breadth.
     const SHARP: Params = Params {
         razor_margin: 75,

@@ -27,11 +27,12 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             child.expects_cut = true;
             let reductions = Reductions::new(&self.params, query.depth, -self.params.reduction_pv);
             let reduction = if mv.is_capture() { 0 } else { reductions.of(rank, &child.board) };
-            let mut rival = Node { offers: self.offers_after(mv, &child, query.depth), ..child };
-            let score = self.scout_move(&mut rival, query.alpha + 1, query.depth - 1, reduction);
+            child.offers = self.offers_after(mv, &child, query.depth);
+            let score = self.scout_move(&mut child, query.alpha + 1, query.depth - 1, reduction);
             if score <= query.alpha {
                 return score;
             }
+            child.offers = 0;
         }
         -self.search(&child, query.reply(query.depth - 1))
     }

@@ -39,6 +39,7 @@ impl Searcher {
         work: impl FnOnce(&mut Quick<B, C>) -> T,
     ) -> T {
         let game = Game::from(Position::from_board(B::start()));
+        // Only `choose` ends these searches. The limit has the hash table laid out for brief ones.
         let (limits, control) = (Limits { soft_nodes: Some(1), ..Limits::default() }, Control::new());
         let memory = self.crew.leader.boards(1, &setup.network).next().expect("one was asked for");
         let reach = setup.tables.as_ref().map_or(0, |tables| tables.max_pieces(B::SPEC.variant));

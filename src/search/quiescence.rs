@@ -57,7 +57,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         movegen::generate_captures(&node.board, capturers, &mut self.listed);
         let (mut place, end) = (first, self.listed.len());
         if B::SPEC.towers && self.params.hashed_exchanges == 1 && end > first + 1 {
-            best = self.scout_choice(node, Sweep::new(beta, 0, first), 0);
+            best = self.scout_choice(node, Sweep::new(beta, 0, first));
         } else {
             while (place < end) & (best < beta) {
                 best = best.max(-self.quiesce(&node.child(self.listed[place]), 1 - beta));

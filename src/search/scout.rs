@@ -55,8 +55,7 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             Some(Ending::Count) => return self.scout_past_count(node, beta, depth),
             None => {}
         }
-        let (first, mut spared) = (self.listed.len(), 0);
-        let mut sweep = Sweep::new(beta, depth, first);
+        let mut sweep = Sweep::new(beta, depth, self.listed.len());
         match movegen::capturers::<B>(node.board.tops()) {
             0 => {
                 // The entry comes from memory while the tables and the network are asked. Waiting for it
@@ -70,8 +69,8 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
                 }
                 match self.forecast(node, beta, depth) {
                     Forecast::Settled(score) => return score,
-                    Forecast::Open { static_score, spared: plies } => {
-                        (sweep.static_score, spared) = (static_score, plies)
+                    Forecast::Open { static_score, spared } => {
+                        sweep = Sweep { static_score, spared, ..sweep }
                     }
                 }
                 if count == 1 {
@@ -89,12 +88,12 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         let score = if beta > win_in(node.ply + 1) || beta <= -win_in(node.ply + 1) {
             // Mate-distance pruning: nothing found here could beat a quicker result found elsewhere.
             beta - Score::from(beta > 0)
-        } else if self.listed.len() == first + 1 {
-            self.scout_forced(node, self.listed[first], beta, depth)
+        } else if self.listed.len() == sweep.first + 1 {
+            self.scout_forced(node, self.listed[sweep.first], beta, depth)
         } else {
-            self.scout_choice(node, sweep, spared)
+            self.scout_choice(node, sweep)
         };
-        self.listed.truncate(first);
+        self.listed.truncate(sweep.first);
         score
     }
 
@@ -131,9 +130,8 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
         Forecast::of(&self.params, score, movegen::is_threatened::<B>(node.board.tops()), beta, depth)
     }
 
-    /// A search that is shallower by `spared` plies comes first, and is believed if it reaches beta.
     #[inline(always)]
-    pub fn scout_choice(&mut self, node: &Node<B>, mut sweep: Sweep, mut spared: i32) -> Score {
+    pub fn scout_choice(&mut self, node: &Node<B>, mut sweep: Sweep) -> Score {
         let key = self.path.hash_key(node);
         let entry = self.recall(node, key, sweep.depth);
         if let Some(entry) = entry {
@@ -146,11 +144,11 @@ impl<B: Board, C: Cpu> Worker<'_, B, C> {
             }
             sweep.hash_move = entry.best;
             // A search that has fallen short knows more than the static score.
-            spared *= i32::from(entry.bound == Bound::Lower || entry.score >= sweep.beta);
+            sweep.spared *= i32::from(entry.bound == Bound::Lower || entry.score >= sweep.beta);
         }
         let (mut score, mut best) = (-INFINITE, Ends::NONE);
-        if spared > 0 {
-            (score, best) = self.sweep(node, &Sweep { depth: sweep.depth - spared, ..sweep });
+        if sweep.spared > 0 {
+            (score, best) = self.sweep(node, &Sweep { depth: sweep.depth - sweep.spared, ..sweep });
         }
         if score < sweep.beta {
             if let Some(entry) = entry {

@@ -47,7 +47,7 @@ impl Skill {
             threat_margin: 9999,
             razor_depth: 0,
             futility_depth: 0,
-            early_steps: Params::ALL_STEPS,
+            early_steps: 0,
             spare_rate: 0,
             reduction_unguided: 0,
             reduction_cut: 0,

@@ -17,6 +17,8 @@ pub(super) struct Sweep {
     pub depth: i32,
     /// Infinite where it is not heeded.
     pub static_score: Score,
+    /// A search that is shallower by this many plies comes first, and is believed if it reaches beta.
+    pub spared: i32,
     /// The node's first place on the worker's stack of listed moves. If that is the top, it has steps.
     pub first: usize,
     /// Perhaps no legal move, as two positions can share an entry.
@@ -28,7 +30,15 @@ pub(super) struct Sweep {
 impl Sweep {
     #[inline(always)]
     pub fn new(beta: Score, depth: i32, first: usize) -> Sweep {
-        Sweep { beta, depth, static_score: INFINITE, first, hash_move: Ends::NONE, extension: Some(0) }
+        Sweep {
+            beta,
+            depth,
+            static_score: INFINITE,
+            spared: 0,
+            first,
+            hash_move: Ends::NONE,
+            extension: Some(0),
+        }
     }
 }
 
