@@ -117,6 +117,7 @@ impl Params {
     };
 
     const SPANTSIRETTI: Params = Params {
+        threat_margin: 60,
         futility_depth: 5,
         early_steps: 3,
         spare_rate: 55,
