@@ -1,8 +1,10 @@
 //! What a network's file holds before the weights.
 
 use super::calibration::{Calibration, Numbers};
-use super::network::PLAIN_VERSION;
 
+/// The last version with one output to a head, one curve, and its bytes in their plain order. No release wrote
+/// those between it and the present one.
+pub(super) const PLAIN_VERSION: u32 = 2;
 /// The variant's name is padded with zeros to this many bytes.
 const NAME_SIZE: usize = 16;
 
@@ -11,9 +13,9 @@ pub(super) struct Header {
     pub calibration: Calibration,
 }
 
-/// The places in a [`Calibration`] of the numbers that a version stores. The old ones have one curve, with no root.
-fn stored_places(version: u32) -> &'static [usize] {
-    if version <= PLAIN_VERSION { &[0, 1, 2] } else { &[0, 1, 2, 3, 4, 5, 6] }
+/// How many of a [`Calibration`]'s first numbers a version stores. The old ones have one curve, with no root.
+fn stored_numbers(version: u32) -> usize {
+    if version <= PLAIN_VERSION { 3 } else { 7 }
 }
 
 impl Header {
@@ -22,8 +24,8 @@ impl Header {
         let variant = String::from_utf8_lossy(payload.split_off(..NAME_SIZE)?).trim_end_matches('\0').into();
         let mut calibration = Calibration::NEUTRAL;
         let numbers: &mut Numbers = bytemuck::cast_mut(&mut calibration);
-        for &place in stored_places(version) {
-            numbers[place] = bytemuck::pod_read_unaligned(payload.split_off(..size_of::<f32>())?);
+        for number in &mut numbers[..stored_numbers(version)] {
+            *number = bytemuck::pod_read_unaligned(payload.split_off(..size_of::<f32>())?);
         }
         if version <= PLAIN_VERSION {
             calibration.few = calibration.many;
@@ -36,7 +38,7 @@ impl Header {
         let mut bytes = self.variant.clone().into_bytes();
         bytes.resize(NAME_SIZE, 0);
         let numbers: Numbers = bytemuck::cast(self.calibration);
-        bytes.extend(stored_places(version).iter().flat_map(|&place| numbers[place].to_le_bytes()));
+        bytes.extend(numbers[..stored_numbers(version)].iter().flat_map(|number| number.to_le_bytes()));
         bytes
     }
 }

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 
 use super::calibration::Calibration;
-use super::header::Header;
+use super::header::{Header, PLAIN_VERSION};
 use super::row::{Row, WIDTH};
 use super::towers::TowerRows;
 use super::{features, planes};
@@ -45,9 +45,6 @@ pub(crate) const WEIGHT_ONE: i32 = 1 << SECOND_SHIFT;
 pub(crate) const OUTPUT_ONE: i32 = ACTIVATION_ONE * WEIGHT_ONE;
 
 pub(crate) const FORMAT: Format = Format { name: "network", magic: *b"SHASHNET", version: 6 };
-/// The last version with one output to a head, one curve, and its bytes in their plain order. No release wrote
-/// those between it and the present one.
-pub(super) const PLAIN_VERSION: u32 = 2;
 const MAX_FILE_SIZE: u64 = 8 << 20;
 
 // The weights are read as they lie in memory.
